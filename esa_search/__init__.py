@@ -1,0 +1,1 @@
+"""Explicit Semantic Analysis on a Whoosh index."""

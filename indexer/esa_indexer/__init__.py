@@ -1,0 +1,1 @@
+"""Documents into a Whoosh index. Knows nothing of ESA scoring."""

@@ -1,0 +1,18 @@
+"""Where esa-search keeps things for the user."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+APP_NAME = "esa-search"
+
+
+def cache_folder() -> Path:
+    """Holds only what can be made again: the starter index, statistics and downloaded dumps."""
+    return Path(os.environ.get("ESA_CACHE") or platformdirs.user_cache_dir(APP_NAME))
+
+
+def data_folder() -> Path:
+    """Holds the indexes that were built by a wiki's name."""
+    return Path(os.environ.get("ESA_DATA") or platformdirs.user_data_dir(APP_NAME))
