@@ -1,0 +1,66 @@
+"""Which columns of a table hold a document's title, text and the rest."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from esa_indexer.documents import ReadOptions
+from esa_indexer.errors import SourceError
+from esa_indexer.tables.names import find_column, list_columns, name_key
+
+TITLE_NAMES = ("title", "name", "headline", "heading", "concept", "term", "subject", "filename")
+ID_NAMES = ("id", "docid", "key", "url")
+TEXT_NAMES = ("text", "body", "content", "contents", "fulltext", "pagecontent", "article", "document")
+SUMMARY_NAMES = ("description", "abstract", "summary", "definition")
+
+
+@dataclass(frozen=True)
+class Layout:
+    title: Any
+    texts: tuple[Any, ...]
+    url: Any = "url"
+    links: Any = "links"
+    categories: Any = "categories"
+    grouped: bool = False
+    """`title` is the column to group by, and a row's own title is among the `texts`."""
+
+
+def choose_layout(columns: Sequence[Any], options: ReadOptions, label: str) -> Layout:
+    """The columns that the options name, or else those with the usual names."""
+    title = _named(columns, options.title_column, "--title-column", label)
+    group = _named(columns, options.group_by, "--group-by", label)
+    named = options.text_column
+    names = [] if named is None else [named] if isinstance(named, str | int) else named
+    texts = [_named(columns, name, "--text-column", label) for name in names]
+    texts = texts or text_columns([column for column in columns if column not in (title, group)])
+    others = [column for column in columns if column not in (*texts, group)]
+    if title is None:
+        title = find_column(others, TITLE_NAMES)
+    if group is not None and (texts or title is not None):
+        return Layout(group, (*texts,) if title is None else (title, *texts), None, None, None, grouped=True)
+    if title is None and all(name_key(column) in (*ID_NAMES, "") for column in others):
+        # An id is a poor title, so it serves only where no other column could.
+        title = find_column(others, ID_NAMES)
+    if title is None or not texts:
+        missing = ["title"] * (title is None and group is None) + ["text"] * (not texts)
+        raise SourceError(
+            f"{label} has no obvious {' or '.join(missing)} column among {list_columns(columns)}. "
+            f"Choose with {' and '.join(f'--{role}-column' for role in missing)}."
+        )
+    extras = [find_column(columns, [name]) or name for name in ("url", "links", "categories")]
+    return Layout(title, tuple(texts), *extras)
+
+
+def text_columns(columns: Sequence[Any]) -> list[Any]:
+    """The column with the full text, or else all that describe it; none if no name is usual."""
+    main = find_column(columns, TEXT_NAMES)
+    return [main] if main is not None else [name for name in columns if name_key(name) in SUMMARY_NAMES]
+
+
+def _named(columns: Sequence[Any], name: str | None, option: str, label: str) -> Any:
+    if name is None:
+        return None
+    column = find_column(columns, [name])
+    if column is None:
+        raise SourceError(f"{label} has no column {name!r} for {option}. Choose from {list_columns(columns)}.")
+    return column

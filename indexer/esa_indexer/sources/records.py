@@ -1,0 +1,125 @@
+"""Turns the rows of any table into documents."""
+
+import math
+import textwrap
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
+from itertools import islice
+from typing import Any
+
+from esa_indexer.documents import Batch, Document, ReadOptions, Record, Redirect, Skipped
+from esa_indexer.errors import SourceError
+from esa_indexer.sources.layout import Layout, choose_layout
+from esa_indexer.tables.names import shorten
+from esa_indexer.tables.rows import Rows
+
+PAIR = Layout("title", ("text",))
+SAMPLE_ROWS = 50
+UNTITLED_CHARACTERS = 60
+
+
+def row_batches(slices: Iterable[Rows], options: ReadOptions, label: str) -> Iterator[Batch]:
+    """A batch for each slice of one table, whose first rows settle the columns."""
+    layout = None
+    for rows in slices:
+        layout = layout or layout_of(rows, options, label)
+        yield Batch(partial(parse_rows, rows, layout, options), rows.size)
+
+
+def layout_of(rows: Rows, options: ReadOptions, label: str) -> Layout | None:
+    """None if the first rows have no column names."""
+    columns = {name: None for _, row in islice(rows, SAMPLE_ROWS) if isinstance(row, Mapping) for name in row}
+    return choose_layout(list(columns), options, label) if columns else None
+
+
+def parse_rows(rows: Rows, layout: Layout | None, options: ReadOptions) -> list[Record]:
+    """A record for each row."""
+    records = []
+    for number, row in rows:
+        if layout and type(row) is dict:
+            record = _to_record(row, layout)
+            if type(record) is Document and layout.title in row:
+                records.append(record)
+                continue
+        records.append(_unusual_record(row, layout, options, f"{rows.place} {number}"))
+    return records
+
+
+def clean_title(title: str) -> str:
+    """One line, spelled the same whichever system saved it."""
+    return unicodedata.normalize("NFC", " ".join(title.split()))
+
+
+def as_text(value: Any) -> str:
+    """A cell's words. A list gives a line an item, and a missing value nothing."""
+    if isinstance(value, str):
+        return value
+    if value is None or (isinstance(value, float) and math.isnan(value)):
+        return ""
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    if isinstance(value, Iterable):
+        return "\n".join(map(as_text, value.values() if isinstance(value, Mapping) else value))
+    # pandas turns whole numbers into floats when one is missing.
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+
+
+def _unusual_record(row: Any, layout: Layout | None, options: ReadOptions, place: str) -> Record:
+    if isinstance(row, Mapping):
+        if layout and layout.title in row and any(name in row for name in layout.texts):
+            return _to_record(row, layout)
+        try:
+            return _to_record(row, choose_layout(list(row), options, place))
+        except SourceError:
+            if layout is None and row:
+                raise
+            return _to_record(row, layout or PAIR)
+    if options.group_by is not None:
+        raise SourceError(f"{place} has no columns to group by. Give each record named fields.")
+    if isinstance(row, Document | Redirect | Skipped):
+        return row
+    if isinstance(row, tuple | list) and len(row) == 2:
+        return _to_record({"title": row[0], "text": row[1]}, PAIR)
+    raise SourceError(
+        f"{place} is no document: {shorten(str(row))}. "
+        'Give a (title, text) pair or {"title": ..., "text": ...}.'
+    )
+
+
+def _to_record(row: Mapping[Any, Any], layout: Layout) -> Record:
+    text = row.get(layout.texts[0])
+    if type(text) is not str or len(layout.texts) > 1:
+        text = "\n\n".join(filter(None, (as_text(row.get(name)) for name in layout.texts)))
+    if not text or text.isspace():
+        return Skipped("no text")
+    title = clean_title(as_text(row.get(layout.title)))
+    if not title:
+        if layout.grouped:
+            return Skipped("no value to group by")
+        title = textwrap.wrap(clean_title(text.lstrip()[: 2 * UNTITLED_CHARACTERS]), UNTITLED_CHARACTERS)[0]
+    document = Document(title, text)
+    if layout.grouped:
+        return document
+    if isinstance(url := row.get(layout.url), str):
+        document.url = url.strip() or None
+    if (links := row.get(layout.links)) is not None:
+        document.links = _links(links)
+    if (categories := row.get(layout.categories)) is not None:
+        document.categories = [name for name in as_text(categories).split("\n") if name]
+    return document
+
+
+def _links(value: Any) -> list[tuple[str, str]] | None:
+    """None for a column that is called "links" but holds something else."""
+    if isinstance(value, str | Mapping) or not isinstance(value, Iterable):
+        return None
+    links = []
+    for link in value:
+        if isinstance(link, str):
+            links.append((clean_title(link), ""))
+        elif isinstance(link, Iterable) and not isinstance(link, Mapping) and len(pair := list(link)) == 2:
+            links.append((clean_title(as_text(pair[0])), as_text(pair[1])))
+        else:
+            return None
+    return links
