@@ -1,0 +1,41 @@
+"""What is known about each language."""
+
+import re
+
+from esa_indexer.errors import InputError
+
+STEMMERS = {
+    "ar": "arabic", "ca": "catalan", "cs": "czech", "da": "danish", "de": "german", "el": "greek",
+    "en": "english", "eo": "esperanto", "es": "spanish", "et": "estonian", "eu": "basque", "fa": "persian",
+    "fi": "finnish", "fr": "french", "ga": "irish", "hi": "hindi", "hu": "hungarian", "hy": "armenian",
+    "id": "indonesian", "it": "italian", "lt": "lithuanian", "ne": "nepali", "nl": "dutch", "no": "norwegian",
+    "pl": "polish", "pt": "portuguese", "ro": "romanian", "ru": "russian", "sr": "serbian", "st": "sesotho",
+    "sv": "swedish", "ta": "tamil", "tr": "turkish", "yi": "yiddish",
+}  # fmt: skip
+UNSPACED = frozenset({"bo", "gan", "ja", "km", "lo", "lzh", "my", "th", "wuu", "yue", "zh"})
+"""Languages that are written without spaces between words."""
+_OTHER_NAMES = {name: code for code, name in STEMMERS.items()} | {
+    "simple": "en", "nb": "no", "chinese": "zh", "japanese": "ja", "korean": "ko", "thai": "th",
+}  # fmt: skip
+
+
+def language_code(name: str) -> str:
+    """The bare code for a name such as "en", "pt-BR" or "German"."""
+    code = re.split("[-_]", name.strip().lower())[0]
+    code = _OTHER_NAMES.get(code, code)
+    if not re.fullmatch("[a-z]{2,3}", code):
+        raise InputError(f"{name!r} is not a language. Give its code, such as en, de or zh.")
+    return code
+
+
+def stop_words(code: str) -> frozenset[str]:
+    from whoosh.lang.stopwords import stoplists
+
+    return frozenset(stoplists.get(code, ()))
+
+
+def stemmer_name(code: str) -> str | None:
+    import Stemmer
+
+    name = STEMMERS.get(code)
+    return name if name in Stemmer.algorithms() else None

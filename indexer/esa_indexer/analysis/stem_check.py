@@ -1,0 +1,41 @@
+"""Notices when the installed stemmer no longer gives the stems that an index holds."""
+
+import hashlib
+from collections.abc import Iterable
+from typing import Any
+
+from esa_indexer.errors import BadIndexError
+
+# English words whose stems have changed between Snowball's releases.
+_KNOWN_TO_CHANGE = (
+    "added", "biologist", "emergency", "evening", "international", "lateral", "organization", "pasted", "skis",
+    "university",
+)  # fmt: skip
+
+
+def record_stems(stemmer: str, words: Iterable[str]) -> dict[str, str]:
+    """What to store with an index, given a sample of its words."""
+    import Stemmer
+
+    sample = " ".join(sorted({*words, *_KNOWN_TO_CHANGE}))
+    return {
+        "stemmer": stemmer,
+        "release": Stemmer.version(),
+        "words": sample,
+        "digest": _digest(stemmer, sample),
+    }
+
+
+def check_stems(record: dict[str, Any], where: str) -> None:
+    if _digest(record["stemmer"], record["words"]) != record["digest"]:
+        raise BadIndexError(
+            f"{where} was built with PyStemmer {record['release']}, and the installed PyStemmer gives other stems, "
+            "so words would go unmatched. Install that release, or build the index again."
+        )
+
+
+def _digest(stemmer: str, sample: str) -> str:
+    import Stemmer
+
+    stems = Stemmer.Stemmer(stemmer, 0).stemWords(sample.split())
+    return hashlib.sha256(" ".join(stems).encode()).hexdigest()

@@ -1,0 +1,58 @@
+"""Loops over arrays that are compiled only once they are worth it.
+
+Importing numba costs more than a whole look-up from the command line, and compiling costs more still. So a
+kernel first runs as the plain Python that it is, and is compiled when it has done enough work.
+"""
+
+import threading
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import numpy as np
+
+INTERPRETED_STEPS = 100_000
+"""About a tenth of a second of Python."""
+LEAST_STEPS_PER_CALL = 2_000
+"""Makes a program that calls often, on little, reach compiled code early."""
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+_unregistered_helpers: list[Callable[..., Any]] = []
+_registering = threading.Lock()
+
+
+def helper(function: Function) -> Function:
+    """Let kernels of the same file call `function`. numba's cache misses changes to other files."""
+    _unregistered_helpers.append(function)
+    return function
+
+
+class Kernel:
+    """A function of arrays and numbers that gives the same result interpreted or compiled."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function = function
+        self._compiled: Callable[..., Any] | None = None
+        self._steps_left = INTERPRETED_STEPS
+
+    def __call__(self, *arguments: Any, steps: int) -> Any:
+        """Run on `arguments`; `steps` is about how often the innermost loop will turn."""
+        if self._compiled is None:
+            self._steps_left -= max(steps, LEAST_STEPS_PER_CALL)
+            if self._steps_left >= 0:
+                with np.errstate(over="ignore"):  # hashes wrap around on purpose
+                    return self._function(*arguments)
+            return self._compile()(*arguments)
+        return self._compiled(*arguments)
+
+    def _compile(self) -> Callable[..., Any]:
+        with _registering:
+            import numba.extending
+
+            while _unregistered_helpers:
+                numba.extending.register_jitable(_unregistered_helpers.pop())
+            if self._compiled is None:
+                try:
+                    self._compiled = numba.njit(self._function, nogil=True, cache=True)
+                except RuntimeError:  # no folder is writable
+                    self._compiled = numba.njit(self._function, nogil=True)
+            return self._compiled

@@ -1,0 +1,107 @@
+"""Sparse rows in plain arrays. scipy has the same, but takes longer to import than a look-up may."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+class Rows(NamedTuple):
+    """Row `i` holds `ids[starts[i]:starts[i + 1]]`, with `values` beside them."""
+
+    starts: Array
+    ids: Array
+    values: Array
+
+    @property
+    def row_count(self) -> int:
+        return len(self.starts) - 1
+
+    @property
+    def sizes(self) -> Array:
+        return self.starts[1:] - self.starts[:-1]
+
+    def row_numbers(self) -> Array:
+        """The row of each entry."""
+        return np.repeat(np.arange(self.row_count), self.sizes)
+
+    def sums(self, values: Array) -> Array:
+        """Per row, the sum of `values`, which has one number for each entry."""
+        sums = np.zeros(self.row_count, np.result_type(values.dtype, np.int64))
+        filled = self.sizes > 0
+        sums[filled] = np.add.reduceat(values, self.starts[:-1][filled], dtype=sums.dtype)
+        return sums
+
+    def between(self, first: int, stop: int) -> "Rows":
+        """Rows `first` up to `stop`, without a copy of their entries."""
+        starts = self.starts[first : stop + 1]
+        return Rows(starts - starts[0], self.ids[starts[0] : starts[-1]], self.values[starts[0] : starts[-1]])
+
+    def take(self, rows: Array) -> "Rows":
+        starts, entries = spans(self.starts[rows], self.starts[rows + 1])
+        return Rows(starts, self.ids[entries], self.values[entries])
+
+    def where(self, kept: Array) -> "Rows":
+        """The same rows, with only the entries for which `kept` is true."""
+        entries = np.flatnonzero(kept)
+        return Rows(np.searchsorted(entries, self.starts), self.ids[entries], self.values[entries])
+
+
+def starts_of(sizes: Array | Sequence[int]) -> Array:
+    starts = np.zeros(len(sizes) + 1, np.int64)
+    np.cumsum(sizes, out=starts[1:])
+    return starts
+
+
+def spans(firsts: Array, stops: Array) -> tuple[Array, Array]:
+    """The ranges `firsts[i]:stops[i]` laid end to end: where each starts, and all their numbers."""
+    sizes = stops - firsts
+    starts = starts_of(sizes)
+    return starts, np.arange(starts[-1]) + np.repeat(firsts - starts[:-1], sizes)
+
+
+def side_by_side(parts: Sequence[Rows]) -> Rows:
+    """Row `i` of the result is row `i` of every part, one after the other."""
+    if len(parts) == 1:
+        return parts[0]
+    starts = np.sum([part.starts for part in parts], axis=0)
+    joined = Rows(
+        starts, np.empty(starts[-1], parts[0].ids.dtype), np.empty(starts[-1], parts[0].values.dtype)
+    )
+    firsts = starts[:-1]
+    for part in parts:
+        _, entries = spans(firsts, firsts + part.sizes)
+        joined.ids[entries], joined.values[entries] = part.ids, part.values
+        firsts = firsts + part.sizes
+    return joined
+
+
+def from_entries(rows: Array, ids: Array, values: Array, row_count: int) -> Rows:
+    """Rows with rising ids; the values of a repeated (row, id) are added up."""
+    keys = rows.astype(np.int64) << 32 | ids
+    order = np.argsort(keys, kind="stable")
+    keys = keys[order]
+    firsts = np.flatnonzero(np.diff(keys, prepend=-1))
+    keys = keys[firsts]
+    sums = np.add.reduceat(values[order], firsts, dtype=values.dtype)
+    return Rows(np.searchsorted(keys, np.arange(row_count + 1) << 32), keys.astype(np.uint32), sums)
+
+
+def runs(sizes: Array, budget: int) -> list[tuple[int, int]]:
+    """Cut a sequence into (first, stop) runs whose sizes add up to about `budget`."""
+    run_numbers = starts_of(sizes)[:-1] // budget
+    cuts = [*np.flatnonzero(np.diff(run_numbers, prepend=-1)).tolist(), len(sizes)]
+    return list(pairwise(cuts))
+
+
+def grown(array: Array, length: int) -> Array:
+    """`array` if it has `length` rows or more; otherwise a longer copy, filled up with zeros."""
+    if len(array) >= length:
+        return array
+    longer = np.zeros((max(length, 2 * len(array)), *array.shape[1:]), array.dtype)
+    longer[: len(array)] = array
+    return longer

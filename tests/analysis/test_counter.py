@@ -1,0 +1,80 @@
+"""The fast counter against the Whoosh analyzer that it stands in for."""
+
+from collections import Counter
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from whoosh import analysis, fields
+
+from esa_indexer.analysis import TermCounter, language_code, make_analyzer
+from esa_indexer.errors import InputError
+
+AWKWARD = [
+    "The", "running", "B12", "747", "don't", "a_b", "ΟΔΟΣ", "İstanbul", "Straße", "cafe\u0301", "café", "ﬁnal",
+    "１２３", "½", "ﷺ", "1990–1995", "“quoted”", "東京都庁", "ねこがいる", "コンピューター", "हिन्दी", "ภาษาไทย", "x" * 70,
+    "internationalisation", "internationalization", "U.S.A.", "wild*card", "\0", "\n", " ", " ", ",", "\ud800", "𠮷",
+]  # fmt: skip
+texts = st.lists(
+    st.lists(st.sampled_from(AWKWARD) | st.text(max_size=6), max_size=12).map("".join), max_size=5
+)
+ANALYZERS = {
+    **{code: make_analyzer(code) for code in ["en", "es", "de", "ru", "tr", "ar", "hi", "zh", "th", "ltg"]},
+    "standard": analysis.StandardAnalyzer(),
+    "stemming": analysis.StemmingAnalyzer(),
+    "fancy": analysis.FancyAnalyzer(),
+    "ngrams": analysis.NgramWordAnalyzer(2, 4),
+}
+
+
+def indexed_by_whoosh(analyzer, text):
+    postings = fields.TEXT(analyzer, phrase=False).index(
+        text.encode("utf-8", "replace").decode().replace("\0", " ")
+    )
+    return {term: count for term, count, _, _ in postings if term}
+
+
+def as_dicts(rows, terms):
+    return [
+        dict(zip(terms(row.ids), row.values.tolist(), strict=True))
+        for row in (rows.between(i, i + 1) for i in range(rows.row_count))
+    ]
+
+
+@pytest.mark.parametrize("name", ANALYZERS)
+@given(texts)
+def test_counts_are_the_analyzers_own(name, texts):
+    analyzer = ANALYZERS[name]
+    expected = [indexed_by_whoosh(analyzer, text) for text in texts]
+    counter = TermCounter(analyzer)
+    assert as_dicts(counter.count(texts), counter.terms) == expected
+    rows, spelling = counter.count_apart(texts)
+    assert as_dicts(rows, lambda ids: [spelling.split(b"\0")[i] for i in ids]) == expected
+
+
+def test_the_table_grows_without_mixing_up_words():
+    words = [f"{stem}{n}" for n in range(6000) for stem in ("w", "longerword")]
+    counter = TermCounter(make_analyzer("ltg"))
+    [counts] = as_dicts(counter.count([" ".join(words + words[::3])]), counter.terms)
+    assert counts == Counter(word.encode() for word in words + words[::3])
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "terms"),
+    [
+        ("en", "The Boeing 747s and B12", ["boe", "747s", "b12"]),
+        ("en", "cafe\u0301 CAFÉ", ["café", "café"]),
+        ("en", "a " + "x" * 32_000 + " cats", ["cat"]),
+        ("zh", "北京大学 Linux", ["北", "北京", "京", "京大", "大", "大学", "学", "linux"]),
+        ("ja", "東京のコンピューター", ["東", "東京", "京", "の", "コンピューター"]),
+        ("mr", "मराठी भाषा", ["मराठी", "भाषा"]),
+    ],
+)
+def test_tokens(language, text, terms):
+    assert [token.text for token in make_analyzer(language)(text)] == terms
+
+
+def test_language_names():
+    assert [language_code(name) for name in ["EN", "pt-BR", "German", "simple"]] == ["en", "pt", "de", "en"]
+    with pytest.raises(InputError, match="Engelsk"):
+        language_code("Engelsk")
