@@ -1,0 +1,82 @@
+import json
+import lzma
+import pickle
+import re
+from collections import Counter
+
+import pytest
+
+from esa_indexer.documents import Document, Skipped
+from esa_indexer.errors import SourceError
+from esa_indexer.sources import bundled
+
+
+def read(source):
+    return [record for batch in source.batches() for record in batch.parse()]
+
+
+@pytest.fixture(scope="module")
+def senses():
+    return {sense.title: sense for sense in read(bundled.wordnet(min_words=0))}
+
+
+def test_the_package_is_small_and_carries_its_credits():
+    assert sum(path.stat().st_size for path in bundled.FOLDER.iterdir() if path.is_file()) < 10_000_000
+    credits = (bundled.FOLDER / "CREDITS.md").read_text()
+    assert "WordNet 3.0 Copyright 2006 by Princeton University" in credits
+    assert "CC BY-SA 4.0" in credits
+
+
+def test_articles_repeat_each_shipped_word_by_its_count():
+    source = bundled.vital_articles()
+    with lzma.open(source.files[0], "rt", encoding="utf-8") as lines:
+        entries = [json.loads(line) for line in lines]
+    assert len({entry["title"] for entry in entries}) == 10_033
+    for entry, article in zip(entries, read(source), strict=True):
+        assert article.title == entry["title"]
+        assert Counter(article.text.split()) == entry["words"]
+        assert Counter(article.lead.split()) == entry["lead"]
+        assert list(entry["words"]) == sorted(entry["words"]), "word order would give sentences away"
+        assert entry["lead"].keys() <= entry["words"].keys()
+
+
+def test_articles_link_to_wikipedia():
+    urls = {article.title: article.url for article in read(bundled.vital_articles())}
+    assert urls["2001: A Space Odyssey"] == "https://en.wikipedia.org/wiki/2001:_A_Space_Odyssey"
+    assert urls["São Paulo"] == "https://en.wikipedia.org/wiki/S%C3%A3o_Paulo"
+
+
+def test_titles_tell_senses_apart(senses):
+    assert "deposits" in senses["bank (financial institution)"].lead.split()
+    assert "cursor" in senses["mouse (electronic device)"].lead.split()
+    assert "tails" in senses["mouse (rodent)"].lead.split()
+    assert all(re.fullmatch(r".+ \(.+\)", title) for title in senses)
+    assert len({title.casefold() for title in senses}) == len(senses)
+
+
+def test_short_senses_are_counted_as_skipped(senses):
+    source = bundled.wordnet(min_words=60)
+    records = read(source)
+    long_enough = [
+        title
+        for title, sense in senses.items()
+        if sum(word not in bundled.STOP_WORDS for word in sense.text.split()) >= 60
+    ]
+    assert [record.title for record in records if isinstance(record, Document)] == long_enough
+    assert sum(isinstance(record, Skipped) for record in records) == len(senses) - len(long_enough) > 0
+    assert (source.name, source.language, source.is_dictionary) == ("wordnet", "en", True)
+
+
+def test_batches_travel_to_workers_and_add_up_to_the_size():
+    source = bundled.vital_articles()
+    batches = pickle.loads(pickle.dumps(list(source.batches())))
+    assert sum(batch.size for batch in batches) == source.size
+    assert isinstance(next(iter(batches[0].parse())), Document)
+
+
+def test_a_damaged_installation_is_named(tmp_path, monkeypatch):
+    shipped = bundled.wordnet().files[0]
+    (tmp_path / shipped.name).write_bytes(shipped.read_bytes()[:1000])
+    monkeypatch.setattr(bundled, "FOLDER", tmp_path)
+    with pytest.raises(SourceError, match=r"wordnet\.jsonl\.xz is damaged"):
+        read(bundled.wordnet())
