@@ -1,0 +1,95 @@
+"""Adds the text of crawled pages, from WARC files, to the sites that a directory lists."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from email.message import Message
+from typing import Any
+from urllib.parse import urljoin
+
+from esa_indexer.extras import require
+from esa_indexer.sources.compression import CutShortError, InputFile
+from esa_indexer.sources.html_text import read_html
+from esa_indexer.sources.odp.addresses import address_of, enclosing
+from esa_indexer.sources.odp.catalogue import Catalogue
+from esa_indexer.tables.text import encoding_of
+
+MAX_PAGE_BYTES = 2 << 20
+MAX_PAGE_CHARACTERS = 20_000
+RECORDS_AT_ONCE = 2000
+TEXT_TYPES = ("text/html", "application/xhtml+xml", "text/plain")
+
+
+class Crawl:
+    def __init__(self, catalogue: Catalogue) -> None:
+        catalogue.expect_pages()
+        self._catalogue = catalogue
+        self._moved_to: defaultdict[str, set[str]] = defaultdict(set)
+        """The listed sites that redirect to an address which has not come yet."""
+        self.page_count = 0
+
+    def read(self, file: InputFile) -> Iterator[int]:
+        """Yields the bytes read, now and then."""
+        warcio = require("warcio", "warc")
+        # Left to parse the HTTP headers, warcio would take a file that ends before them for a whole one.
+        records = warcio.ArchiveIterator(file, no_record_parse=True)
+        http_parser = warcio.statusandheaders.StatusAndHeadersParser([], verify=False)
+        cut_short = f"{file.path} is cut short or damaged: a record is incomplete. Copy or crawl it again."
+        try:
+            for number, record in enumerate(records, 1):
+                if record.rec_type == "response" and record.length:
+                    record.http_headers = http_parser.parse(record.raw_stream)
+                # Common Crawl's WET files hold conversions: a page's text, with no HTTP headers.
+                if record.http_headers or record.rec_type == "conversion":
+                    self._add(record)
+                if not _is_whole(record):
+                    raise CutShortError(cut_short)
+                if number % RECORDS_AT_ONCE == 0:
+                    yield file.advance()
+        except (EOFError, warcio.exceptions.ArchiveLoadFailed) as error:
+            raise CutShortError(cut_short) from error
+
+    def _add(self, record: Any) -> None:
+        url = record.rec_headers.get_header("WARC-Target-URI", "")
+        address, http = address_of(url), record.http_headers
+        status = http.get_statuscode() if http else "200"
+        sites = self._moved_to.pop(address, set())
+        nearest = next(filter(self._catalogue.lists, enclosing(address)), None)
+        if nearest == address:
+            sites.add(address)
+        if status.startswith("3") and sites:
+            with suppress(ValueError):  # a Location that is no URL
+                self._moved_to[address_of(urljoin(url, http.get_header("Location", "")))] |= sites
+        elif status == "200":
+            pages = [(site, site) for site in sites] or ([(nearest, address)] if nearest else [])
+            pages = [page for page in pages if self._catalogue.wants_page(*page)]
+            if pages and (text := _text_of(record)):
+                self.page_count += 1
+                for page in pages:
+                    self._catalogue.add_page(*page, text)
+
+
+def _text_of(record: Any) -> str:
+    """Empty for pictures and other such files."""
+    header = Message()
+    header["Content-Type"] = (record.http_headers or record.rec_headers).get_header(
+        "Content-Type"
+    ) or "text/html"
+    if header.get_content_type() not in TEXT_TYPES:
+        return ""
+    data = record.content_stream().read(MAX_PAGE_BYTES)
+    try:
+        text = data.decode(header.get_content_charset() or encoding_of(data) or "", "replace")
+    except (LookupError, ValueError):  # binary data, or a character set that does not exist
+        return ""
+    if header.get_content_type() != "text/plain":
+        title, body = read_html(text)
+        text = body if title in body else f"{title}\n{body}"
+    return text[:MAX_PAGE_CHARACTERS]
+
+
+def _is_whole(record: Any) -> bool:
+    """warcio takes the end of the file for the end of the record."""
+    while record.raw_stream.read(MAX_PAGE_BYTES):
+        pass
+    return record.length is not None and not record.raw_stream.limit
