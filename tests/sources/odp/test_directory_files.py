@@ -60,6 +60,7 @@ def test_records_may_be_split_anywhere(chunk, tmp_path, monkeypatch):
     [
         b"",
         b"url\ttitle\tdescription\tid\n" + TABLES["rdf-Top-c.tsv"],
+        TABLES["rdf-Top-c.tsv"].replace(b"\n", b"\r"),
         b"1\tcat\t3\tA small animal\n",
         b'<?xml version="1.0"?><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">',
         b"<mediawiki><page>" + CONTENT,
@@ -87,7 +88,7 @@ def test_old_dumps_name_no_topic_in_a_site(tmp_path):
 
 
 def test_rows_that_cannot_be_placed_are_counted(tmp_path):
-    content = TABLES["rdf-Top-c.tsv"] + b"stray line\nhttp://lost.example/\tLost\tNowhere\t99\n"
+    content = b"http://cut.example/\nhttp://lost.example/\tLost\tNowhere\t99\n" + TABLES["rdf-Top-c.tsv"]
     _, skipped = read(write(tmp_path, TABLES | {"rdf-Top-c.tsv": content}))
     assert skipped["malformed directory entry"] == skipped["site in a category that is not listed"] == 1
 

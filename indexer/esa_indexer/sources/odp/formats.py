@@ -22,6 +22,7 @@ _ROWS = {
     Format.CURLIE_SITES: re.compile(rb"[a-z]+:[^\t]+\t[^\t]*\t[^\t]*\t\d+"),
     Format.CURLIE_CATEGORIES: re.compile(rb"\d+\t[^\t ]*\t\d+\t[^\t]*\t[-\d.]*\t[-\d.]*"),
 }
+_FIRST_CELL = re.compile(rb"[a-z]+:|\d+\t")
 _SAMPLE_ROWS = 20
 
 
@@ -36,10 +37,11 @@ def format_of(head: bytes) -> Format | None:
         return Format.DMOZ_RDF
     if head[_TAR_MAGIC] == b"ustar":
         return Format.CURLIE_ARCHIVE if _CURLIE_MEMBER.search(head) else None
-    lines = [line for line in head.splitlines() if line.strip()][:_SAMPLE_ROWS]
+    lines = [line.rstrip(b"\r") for line in head.split(b"\n") if line.strip()][:_SAMPLE_ROWS]
+    # A user's own table starts with a header.
+    if not lines or not _FIRST_CELL.match(lines[0]):
+        return None
     for kind, row in _ROWS.items():
-        # A user's own table starts with a header, which is no such row.
-        fits = [bool(row.fullmatch(line)) for line in lines]
-        if fits and fits[0] and 2 * sum(fits) >= len(fits):
+        if 2 * sum(bool(row.fullmatch(line)) for line in lines) >= len(lines):
             return kind
     return None
