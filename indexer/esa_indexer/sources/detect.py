@@ -1,68 +1,101 @@
 """From what the user gave to `build` to opened sources."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain, groupby
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, groupby, islice
 from pathlib import Path
 from typing import Any
 
-from esa_indexer.documents import Document, ReadOptions, Source
-from esa_indexer.errors import InputError, SourceError
+from esa_indexer.documents import ReadOptions, Record, Source
+from esa_indexer.errors import InputError
+from esa_indexer.sources.grouping import group_sources
+from esa_indexer.sources.layout import SUMMARY_NAMES, TEXT_NAMES, TITLE_NAMES
+from esa_indexer.sources.paths import Collection, Collector, open_collection
 from esa_indexer.sources.python_objects import is_data_frame, open_objects
+from esa_indexer.tables.names import find_column
+
+COLUMN_NAMES = (*TITLE_NAMES, *TEXT_NAMES, *SUMMARY_NAMES)
+EXPECTED = "Give paths, (title, text) pairs, dicts or a DataFrame."
 
 
 def open_sources(inputs: Any, options: ReadOptions) -> list[Source]:
-    """Open paths, Sources, collections of documents, or a list that mixes them."""
-    sources = []
-    for part in _parts(inputs):
-        if isinstance(part, Source):
-            sources.append(part)
-        elif isinstance(part, Path):
-            sources.append(_open_path(part, options))
-        else:
-            sources.append(open_objects(part, options))
-    return sources
+    """Open a path, a Source, a collection of documents, or a list that mixes them, in the order given."""
+    collector = Collector(options)
+    parts: list[Any] = []
+    for part in _parts(inputs, options):
+        parts += collector.add(part) if isinstance(part, Path) else [part]
+    if not parts:
+        raise InputError(f"There is nothing to build from: the list is empty. {EXPECTED}")
+    sources = [_open(part, options) for part in parts]
+    return sources if options.group_by is None else _grouped(parts, sources, options.group_by)
 
 
-def _open_path(path: Path, options: ReadOptions) -> Source:
-    from esa_indexer.sources.compression import plain_name
-    from esa_indexer.sources.jsonl import json_rows
-    from esa_indexer.sources.records import row_batches
-
-    if not path.exists():
-        raise SourceError(f"{path} does not exist. Check the path.")
-    files = sorted(path.iterdir()) if path.is_dir() else [path]
-    return Source(
-        plain_name(path).stem,
-        lambda: chain.from_iterable(row_batches(json_rows(f, options), options, str(f)) for f in files),
-        files,
-        sum(file.stat().st_size for file in files),
-    )
+def _open(part: Any, options: ReadOptions) -> Source:
+    if isinstance(part, Collection):
+        return open_collection(part, options)
+    return part if isinstance(part, Source) else open_objects(part, options)
 
 
-def _parts(inputs: Any) -> Iterator[Any]:
+def _grouped(parts: list[Any], sources: list[Source], column: str) -> list[Source]:
+    """All tables as one source, so that a value makes one concept wherever it stands, and then the rest."""
+    tables: list[Source] = []
+    others: list[Source] = []
+    for part, source in zip(parts, sources, strict=True):
+        is_table = part.has_columns if isinstance(part, Collection) else not isinstance(part, Source)
+        if isinstance(part, Collection) and not is_table and len({file.kind for file in part.files}) > 1:
+            raise InputError(
+                f"{part.folder} holds texts too, which have no column {column!r}. Name its tables."
+            )
+        (tables if is_table else others).append(source)
+    if not tables:
+        raise InputError(f"--group-by {column} needs a table, and no source has columns. Leave it out.")
+    return [group_sources(tables), *others]
+
+
+def _parts(inputs: Any, options: ReadOptions) -> Iterator[Any]:
     """Each path, Source and collection of documents."""
-    if _is_named(inputs):
-        yield inputs if isinstance(inputs, Source) else Path(inputs).expanduser()
+    if isinstance(inputs, Source):
+        yield inputs
+    elif isinstance(inputs, str | os.PathLike):
+        if not os.fspath(inputs) or "\0" in os.fspath(inputs):
+            raise InputError(f"{inputs!r:.60} is no path. {EXPECTED}")
+        yield Path(os.path.expanduser(inputs))
     elif is_data_frame(inputs) or hasattr(inputs, "items"):
         yield inputs
     elif isinstance(inputs, list | tuple):
-        for are_documents, run in groupby(inputs, _is_document):
-            yield from [list(run)] if are_documents else chain.from_iterable(map(_parts, run))
+        yield from _listed_parts(inputs, options)
     elif isinstance(inputs, Iterable) and not isinstance(inputs, bytes):
-        yield inputs
+        items = iter(inputs)
+        first = list(islice(items, 1))
+        if first and isinstance(first[0], os.PathLike | Source):
+            # Path.glob and sets come in no fixed order.
+            yield from _parts(sorted([*first, *items], key=str), options)
+        else:
+            yield chain(first, items) if isinstance(inputs, Iterator) else inputs
     else:
-        raise InputError(
-            f"Cannot build from {inputs!r:.60}. Give paths, (title, text) pairs, dicts or a DataFrame."
-        )
+        raise InputError(f"Cannot build from {inputs!r:.60}. {EXPECTED}")
 
 
-def _is_named(value: Any) -> bool:
-    return isinstance(value, str | os.PathLike | Source)
+def _listed_parts(items: Sequence[Any], options: ReadOptions) -> Iterator[Any]:
+    for are_documents, group in groupby(items, _is_document):
+        run = list(group)
+        if not are_documents:
+            yield from (part for item in run for part in _parts(item, options))
+        elif len(run) == 1 and options.text_column is None and _maps_titles_to_texts(run[0]):
+            yield run[0]
+        else:
+            yield run
 
 
 def _is_document(value: Any) -> bool:
     """Whether an item of a list is one document rather than a source of them."""
     if isinstance(value, tuple | list):
-        return len(value) == 2 and isinstance(value[0], str | int | None)
-    return isinstance(value, Document | Mapping)
+        return bool(value) and not isinstance(
+            value[0], os.PathLike | Source | Mapping | tuple | list | Record
+        )
+    return isinstance(value, Mapping | Record)
+
+
+def _maps_titles_to_texts(value: Any) -> bool:
+    """A dict by itself in a list is a record only if its keys are the names of columns."""
+    return isinstance(value, Mapping) and find_column(list(value), COLUMN_NAMES) is None

@@ -14,6 +14,10 @@ TEXT_NAMES = ("text", "body", "content", "contents", "fulltext", "pagecontent", 
 SUMMARY_NAMES = ("description", "abstract", "summary", "definition")
 
 
+class ColumnError(SourceError):
+    """A table lacks a column that documents need."""
+
+
 @dataclass(frozen=True)
 class Layout:
     title: Any
@@ -43,12 +47,12 @@ def choose_layout(columns: Sequence[Any], options: ReadOptions, label: str) -> L
         title = find_column(others, ID_NAMES)
     if title is None or not texts:
         missing = ["title"] * (title is None and group is None) + ["text"] * (not texts)
-        raise SourceError(
+        raise ColumnError(
             f"{label} has no obvious {' or '.join(missing)} column among {list_columns(columns)}. "
             f"Choose with {' and '.join(f'--{role}-column' for role in missing)}."
         )
-    extras = [find_column(columns, [name]) or name for name in ("url", "links", "categories")]
-    return Layout(title, tuple(texts), *extras)
+    url, links, categories = (find_column(columns, [name]) or name for name in ("url", "links", "categories"))
+    return Layout(title, tuple(texts), url, links, categories)
 
 
 def text_columns(columns: Sequence[Any]) -> list[Any]:
@@ -62,5 +66,7 @@ def _named(columns: Sequence[Any], name: str | None, option: str, label: str) ->
         return None
     column = find_column(columns, [name])
     if column is None:
-        raise SourceError(f"{label} has no column {name!r} for {option}. Choose from {list_columns(columns)}.")
+        raise ColumnError(
+            f"{label} has no column {name!r} for {option}. Choose from {list_columns(columns)}."
+        )
     return column

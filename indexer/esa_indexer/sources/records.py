@@ -1,6 +1,5 @@
 """Turns the rows of any table into documents."""
 
-import math
 import textwrap
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
@@ -10,8 +9,8 @@ from typing import Any
 
 from esa_indexer.documents import Batch, Document, ReadOptions, Record, Redirect, Skipped
 from esa_indexer.errors import SourceError
-from esa_indexer.sources.layout import Layout, choose_layout
-from esa_indexer.tables.names import shorten
+from esa_indexer.sources.layout import ColumnError, Layout, choose_layout
+from esa_indexer.tables.cells import as_text, shorten
 from esa_indexer.tables.rows import Rows
 
 PAIR = Layout("title", ("text",))
@@ -35,7 +34,7 @@ def layout_of(rows: Rows, options: ReadOptions, label: str) -> Layout | None:
 
 def parse_rows(rows: Rows, layout: Layout | None, options: ReadOptions) -> list[Record]:
     """A record for each row."""
-    records = []
+    records: list[Record] = []
     for number, row in rows:
         if layout and type(row) is dict:
             record = _to_record(row, layout)
@@ -51,37 +50,25 @@ def clean_title(title: str) -> str:
     return unicodedata.normalize("NFC", " ".join(title.split()))
 
 
-def as_text(value: Any) -> str:
-    """A cell's words. A list gives a line an item, and a missing value nothing."""
-    if isinstance(value, str):
-        return value
-    if value is None or (isinstance(value, float) and math.isnan(value)):
-        return ""
-    if isinstance(value, bytes):
-        return value.decode(errors="replace")
-    if isinstance(value, Iterable):
-        return "\n".join(map(as_text, value.values() if isinstance(value, Mapping) else value))
-    # pandas turns whole numbers into floats when one is missing.
-    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
-
-
 def _unusual_record(row: Any, layout: Layout | None, options: ReadOptions, place: str) -> Record:
     if isinstance(row, Mapping):
         if layout and layout.title in row and any(name in row for name in layout.texts):
             return _to_record(row, layout)
         try:
             return _to_record(row, choose_layout(list(row), options, place))
-        except SourceError:
+        except ColumnError:
             if layout is None and row:
                 raise
             return _to_record(row, layout or PAIR)
+    if isinstance(row, Skipped):
+        return row
     if options.group_by is not None:
         raise SourceError(f"{place} has no columns to group by. Give each record named fields.")
-    if isinstance(row, Document | Redirect | Skipped):
+    if isinstance(row, Document | Redirect):
         return row
     if isinstance(row, tuple | list) and len(row) == 2:
         return _to_record({"title": row[0], "text": row[1]}, PAIR)
-    raise SourceError(
+    raise ColumnError(
         f"{place} is no document: {shorten(str(row))}. "
         'Give a (title, text) pair or {"title": ..., "text": ...}.'
     )

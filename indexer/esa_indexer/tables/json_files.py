@@ -1,6 +1,7 @@
 """JSON Lines, which is streamed, and JSON, which is read whole. The content says which a file is."""
 
 import json
+import re
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
@@ -8,10 +9,12 @@ from typing import Any
 import orjson
 
 from esa_indexer.errors import SourceError
+from esa_indexer.sources.compression import plain_name
 from esa_indexer.tables.rows import Rows
 from esa_indexer.tables.text import TextFile
 
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+JSON_START = re.compile(r'(\[\s*){0,2}\{\s*"[^"\n]*"\s*:|(\[\s*){1,2}"[^"\n]*"\s*,\s*"')
 ROWS_PER_SLICE = 2000
 
 
@@ -27,6 +30,10 @@ class JsonLines(Rows):
                     continue
                 row = _parse_python_json(line, self.place, number)
             yield number, row
+
+
+def holds_json(file: TextFile) -> bool:
+    return plain_name(file.path).suffix.lower() in JSON_SUFFIXES or bool(JSON_START.match(file.start))
 
 
 def read_json(file: TextFile, slice_bytes: int) -> Iterator[Rows]:

@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from esa_indexer.tables.cells import shorten
+
 LISTED_COLUMNS = 20
 
 
@@ -27,8 +29,3 @@ def find_column(columns: Sequence[Any], names: Iterable[Any]) -> Any | None:
 def list_columns(columns: Sequence[Any]) -> str:
     listed = ", ".join(shorten(str(column)) for column in columns[:LISTED_COLUMNS])
     return listed + (", ..." if len(columns) > LISTED_COLUMNS else "")
-
-
-def shorten(cell: str) -> str:
-    """A cell as a message shows it."""
-    return repr(cell if len(cell) <= 40 else cell[:37] + "...")

@@ -10,16 +10,20 @@ import chardet
 from esa_indexer.errors import SourceError
 from esa_indexer.sources.compression import STANDARD_INPUT, InputFile, open_input
 
-SAMPLE_BYTES = 1 << 20
+SAMPLE_BYTES = 4 << 20
 # Among all of chardet's code pages, a short Western text is too often taken for Turkish or Baltic.
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+
+
+class NotTextError(SourceError):
+    """A file holds binary data."""
 
 
 class TextFile(io.TextIOWrapper):
     """A file's text, with "\\n" for every kind of line end. Get one from `open_text`."""
 
     def __init__(self, file: InputFile) -> None:
-        buffer = io.BufferedReader(file, SAMPLE_BYTES)  # type: ignore[type-var]
+        buffer = io.BufferedReader(file, SAMPLE_BYTES)
         self.path = file.path
         self.label = "Standard input" if file.path == STANDARD_INPUT else str(file.path)
         self.advance = file.advance
@@ -27,7 +31,10 @@ class TextFile(io.TextIOWrapper):
         """The first bytes, which are still to be read."""
         encoding = encoding_of(self.sample)
         if encoding is None:
-            raise SourceError(f"{self.label} is not text. Save it as plain text or CSV, in UTF-8.")
+            raise NotTextError(
+                f"{self.label} is not text: it holds binary data or control characters. "
+                "Save it as plain text or CSV, in UTF-8."
+            )
         super().__init__(buffer, encoding)
         self.start = self.sample[:4096].decode(encoding, "ignore").lstrip()
         """The first characters after any blank space, by which a format is recognised."""
@@ -35,7 +42,8 @@ class TextFile(io.TextIOWrapper):
 
 def encoding_of(data: bytes) -> str | None:
     """None if the data is no text."""
-    return chardet.detect(data, max_bytes=SAMPLE_BYTES, include_encodings=ENCODINGS)["encoding"]
+    found = chardet.detect(data, max_bytes=SAMPLE_BYTES, include_encodings=ENCODINGS, compat_names=False)
+    return "utf-8" if found["encoding"] == "ascii" else found["encoding"]
 
 
 @contextmanager

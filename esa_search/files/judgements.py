@@ -1,0 +1,106 @@
+"""Pairs of texts with the scores that people gave them."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from esa_indexer.errors import SourceError
+from esa_indexer.sources.compression import STANDARD_INPUT, plain_name
+from esa_indexer.tables.cells import as_number, shorten
+from esa_indexer.tables.table import Table, open_table
+from esa_search.files.pair_layout import find_pair_layout
+from esa_search.files.pairs import WORD_DELIMITER, pair_blocks
+from esa_search.files.score_matrix import matrix_pairs, read_matrix
+from esa_search.files.texts import read_lines
+
+
+@dataclass(frozen=True)
+class Judgements:
+    name: str
+    """The file's name without its suffix."""
+    pairs: list[tuple[str, str]]
+    scores: list[float]
+
+
+def read_judgements(paths: Iterable[str | os.PathLike[str]] | str | os.PathLike[str]) -> list[Judgements]:
+    """A set for each file of scored pairs, and for each matrix of scores with the file of its texts."""
+    files = [Path(paths)] if isinstance(paths, str | os.PathLike) else list(map(Path, paths))
+    matrices = {position: matrix for position, path in enumerate(files) if (matrix := read_matrix(path))}
+    found: dict[int, Judgements] = {}
+    for position, matrix in matrices.items():
+        beside = (other for other in (position - 1, position + 1) if 0 <= other < len(files))
+        for other in beside:
+            if other in matrices or other in found or _has_scores(files[other]):
+                continue
+            texts = [line for chunk in read_lines(files[other]) for line in chunk]
+            if len(texts) != len(matrix):
+                raise SourceError(
+                    f"{files[position]} scores {len(matrix)} texts, but {files[other]} has {len(texts)} "
+                    "lines. Give the file of texts that belongs to the matrix."
+                )
+            found[other] = Judgements(_name(files[other]), *matrix_pairs(texts, matrix, files[position]))
+            break
+        else:
+            raise SourceError(
+                f"{files[position]} is a matrix of scores. Name the file of its {len(matrix)} texts with it."
+            )
+    return [
+        found.get(position) or _read_table(path)
+        for position, path in enumerate(files)
+        if position not in matrices
+    ]
+
+
+def _has_scores(path: Path) -> bool:
+    try:
+        return path != STANDARD_INPUT and bool(_read_table(path))
+    except SourceError:
+        return False
+
+
+def _read_table(path: Path) -> Judgements:
+    judgements = Judgements(_name(path), [], [])
+    with open_table(path, WORD_DELIMITER) as table:
+        try:
+            layout = find_pair_layout(table)
+        except SourceError as error:
+            if table.head and not any(as_number(row.cells[-1]) is not None for row in table.head):
+                raise _no_scores(table) from error
+            raise
+        if not layout.scores:
+            raise _no_scores(table)
+        if len(layout.scores) > 1:
+            raise SourceError(
+                f"{table.label} has {len(layout.scores)} columns of numbers. Name one 'score' in a header; "
+                "a decimal comma between commas needs quotes."
+            )
+        column = layout.scores[0]
+        for block in pair_blocks(table, layout):
+            for number, cells in block.rows():
+                pair = cells[layout.first], cells[layout.second]
+                cell = cells[column] if column < len(cells) else ""
+                score = as_number(cell)
+                if score is None:
+                    raise SourceError(
+                        f"{table.place(number)} has the score {shorten(cell)}, which is no number. "
+                        "Mend or remove the row."
+                    )
+                if not all(pair):
+                    raise SourceError(
+                        f"{table.place(number)} has a score but lacks a text. Mend or remove the row."
+                    )
+                judgements.pairs.append(pair)
+                judgements.scores.append(score)
+    return judgements
+
+
+def _no_scores(table: Table) -> SourceError:
+    return SourceError(
+        f"{table.label} has no column of scores. Give rows of two texts and a number, "
+        "or a text a line together with the file that holds their matrix of scores."
+    )
+
+
+def _name(path: Path) -> str:
+    return "standard input" if path == STANDARD_INPUT else plain_name(path).stem

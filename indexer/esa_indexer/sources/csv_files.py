@@ -1,0 +1,58 @@
+"""CSV and TSV files of documents."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from esa_indexer.documents import ReadOptions, Skipped
+from esa_indexer.errors import SourceError
+from esa_indexer.sources.layout import ColumnError, choose_layout
+from esa_indexer.tables.rows import Rows
+from esa_indexer.tables.table import HEADER_ROWS, Row, Table, text_table
+from esa_indexer.tables.text import TextFile
+
+
+def csv_rows(file: TextFile, options: ReadOptions, slice_bytes: int) -> Iterator[Rows]:
+    """The rows under the header, as dicts by column."""
+    table = text_table(file)
+    if not table.head:
+        return
+    header = find_header(table, options)
+    place = f"{table.label}, line"
+    numbers = [row.number for row in table.head if row.number < header.number]
+    items: list[Any] = [Skipped("above the header")] * len(numbers)
+    characters = 0
+    for block in table.blocks(header.number + 1, len(header.cells)):
+        numbers += block.numbers
+        padding = ("",) * (len(header.cells) - len(block.columns))
+        for _, cells in block.rows():
+            repeated = cells == header.cells
+            items.append(
+                Skipped("repeated header")
+                if repeated
+                else dict(zip(header.cells, cells + padding, strict=False))
+            )
+        characters += sum(sum(map(len, column)) for column in block.columns)
+        if characters >= slice_bytes:
+            yield Rows(place, numbers, items, file.advance())
+            numbers, items, characters = [], [], 0
+    yield Rows(place, numbers, items, file.advance())
+
+
+def find_header(table: Table, options: ReadOptions) -> Row:
+    """The first row that names the columns needed, or a row of numbers if the options count columns."""
+    rows = table.head[:HEADER_ROWS]
+    for row in rows:
+        try:
+            layout = choose_layout(row.cells, options, table.label)
+        except ColumnError:
+            continue
+        for name in (layout.title, *layout.texts):
+            if row.cells.count(name) > 1:
+                raise SourceError(f"{table.place(row.number)} has two columns named {name!r}. Rename one.")
+        return row
+    widest = max(rows, key=lambda row: sum(map(bool, row.cells)))
+    named = options.text_column
+    if named and all(name.isdigit() for name in ([named] if isinstance(named, str) else named)):
+        widest = Row(0, tuple(str(number) for number in range(1, len(widest.cells) + 1)))
+    choose_layout(widest.cells, options, table.label)
+    return widest
