@@ -1,0 +1,54 @@
+"""Markup within a line that needs no parsing, and the final tidying."""
+
+import html
+import re
+
+from esa_indexer.wikitext.page import Page
+
+_QUOTES = re.compile("''+")
+_BOLD_IN_WORD = re.compile(r"'''(?<=\w''')(?=\w)")
+_SWITCH = re.compile(
+    r"__([^\W\d_a-z]{2,30}+(?:_[^\W\d_a-z]{1,30}+){0,4}|(?i:notoc|toc|forcetoc|noeditsection))__"
+)
+_DISAMBIGUATION_SWITCHES = frozenset(["DISAMBIG", "BEGRIFFSKLÄRUNG", "HOMONYMIE", "DESAMBIGUACION"])
+_URL = re.compile(r"""(?:https?|ftps?)://[^\s<>\[\]"|]*[^\s<>\[\]"|.,;:!?)]""")
+_ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,31});")
+_INVISIBLE = "\u00ad\u200e\u200f\u2060\ufeff"
+# Cutting a pronunciation leaves "(; born" or "()".
+_EMPTIED_BRACKET = re.compile(r"\((?<=\s\()(?:[ ,;]*+\)|([ ,;]++))")
+_SPACES = re.compile("  +")
+_BREAKS = re.compile(r"\n\s+")
+
+
+def strip_emphasis(text: str) -> str:
+    """Remove the apostrophes of bold and italic text, balanced or not."""
+    if _BOLD_IN_WORD.search(text):
+        text = "\n".join([_keep_apostrophe(line) if "'''" in line else line for line in text.split("\n")])
+    return _QUOTES.sub("", text)
+
+
+def strip_switches(text: str, page: Page) -> str:
+    """Remove behaviour switches such as __NOTOC__."""
+    parts = _SWITCH.split(text)
+    page.disambiguation |= not _DISAMBIGUATION_SWITCHES.isdisjoint(parts[1::2])
+    return "".join(parts[::2])
+
+
+def tidy(text: str) -> str:
+    """Drop bare URLs, decode entities and even out white space."""
+    if "://" in text:
+        text = _URL.sub("", text)
+    text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text).replace("\u00a0", " ")
+    for char in _INVISIBLE:
+        text = text.replace(char, "")
+    text = _EMPTIED_BRACKET.sub(lambda bracket: "(" if bracket[1] else "", text)
+    text = _BREAKS.sub(lambda gap: "\n\n" if gap[0].count("\n") > 1 else "\n", text)
+    return _SPACES.sub(" ", text).strip()
+
+
+def _keep_apostrophe(line: str) -> str:
+    """In `''Titanic'''s` and `l'''amour''`, bold and italics are both odd, so one mark is an apostrophe."""
+    lengths = [len(run) for run in _QUOTES.findall(line)]
+    italics = sum(length == 2 or length >= 5 for length in lengths)
+    bolds = sum(length >= 3 for length in lengths)
+    return _BOLD_IN_WORD.sub("&#39;", line, count=1) if italics % 2 and bolds % 2 else line

@@ -1,0 +1,98 @@
+"""Internal links, file links with their captions, and external links."""
+
+import html
+import re
+
+from esa_indexer.wikitext.page import Page
+from esa_indexer.wikitext.site import Kind, Site
+from esa_indexer.wikitext.syntax import LINK_TARGET, PLAIN_LINK, arguments, external_link_label
+
+_EXTERNAL = re.compile(rf"\[((?:[a-zA-Z]{{2,9}}:)?//|mailto:|news:)((?>(?:[^\[\]\n]++|{PLAIN_LINK})*))\]")
+# A link with a prefix may be a file, whose caption may hold links and bracketed remarks.
+_PREFIXED = re.compile(
+    rf"\[\[([^\[\]|:\n]*+:[^\[\]|\n]*+)\s*(?:\|((?>(?:[^\[\]]++|{PLAIN_LINK}|\[[^\[\]]*+\]|\](?!\])|\[(?!\[))*)))?\]\]"
+)
+_BRACKETED_LABEL = r"(?>(?:[^\[\]]++|\[[^\[\]]*+\](?!\](?!\])))*)"
+_TRAIL = "[a-zß-öø-ÿа-џ]*+"
+_LINK = re.compile(rf"\[\[({LINK_TARGET})(?:\|({_BRACKETED_LABEL}))?\]\]({_TRAIL})")
+_UNCLOSED_FILE = re.compile(r"\[\[[^\[\]|:\n]++:[^\[\]|\n]++\|(?:[\w=.]*+\|)*+")
+
+_FRAMES = re.compile(
+    "thumb|thumbnail|frame|framed|enframed|mini|miniatur|gerahmt|vignette|cadre|miniatura|miniaturadeimagen|"
+    "miniaturadaimagem|marco|min|riquadro|мини|миниатюра|міні|サムネイル|缩略图|縮圖|섬네일",
+    re.I,
+)
+_LAYOUT = re.compile(
+    r"\d*x?\d+ ?(?:px|пкс)+|upright[ \d.]*|left|right|cent(?:er|re|ro|ré)|none|border|frameless|baseline|"
+    "middle|sub|super|top|text-top|bottom|text-bottom|links|rechts|zentriert|hochkant|rahmenlos|gauche|"
+    "droite|redresse|izquierda|derecha|sinistra|destra|verticale|esquerda|direita|слева|справа|центр|左|右|",
+    re.I,
+)
+
+
+class Links:
+    """Resolves the links of one page, noting what it finds in `page`."""
+
+    def __init__(self, site: Site, page: Page) -> None:
+        self._site = site
+        self._page = page
+        self.captions: list[str] = []
+
+    def flatten(self, text: str) -> str:
+        """Leave only links that hold no others: set captions aside, and keep external links' labels."""
+        if "[" not in text:
+            return text
+        return _PREFIXED.sub(self._take_file, _EXTERNAL.sub(_label_of_external, text))
+
+    def resolve(self, text: str) -> str:
+        """Replace the links in flattened text by their labels."""
+        parts = _LINK.split(text)
+        normalise, links = self._site.normalise, self._page.links
+        for at in range(1, len(parts), 4):
+            target, label, trail = parts[at : at + 3]
+            if ":" in target:
+                title, label = self._resolve_prefixed(target, label)
+            else:
+                title, label = normalise(target), label or target
+            parts[at], parts[at + 1] = label, ""
+            if title:
+                anchor = label + trail
+                links.append((title, " ".join(html.unescape(anchor).split()) if "&" in anchor else anchor))
+        text = "".join(parts)
+        if "[[" in text or "]]" in text:
+            self._page.malformed = True
+            return _UNCLOSED_FILE.sub(" ", text).replace("[[", " ").replace("]]", " ")
+        return text
+
+    def _resolve_prefixed(self, target: str, label: str | None) -> tuple[str, str]:
+        """The title of the article, if it is one, and the visible label."""
+        kind, name = self._site.classify(target)
+        if kind is Kind.ARTICLE or kind is Kind.ELSEWHERE:
+            return name if kind is Kind.ARTICLE else "", label or target.strip().removeprefix(":")
+        if kind is Kind.CATEGORY and name:
+            self._page.categories.append(name)
+        return "", ""
+
+    def _take_file(self, link: re.Match[str]) -> str:
+        if self._site.classify(link[1])[0] is not Kind.FILE:
+            return link[0]
+        is_framed = False
+        candidates = []
+        for name, value in arguments(link[2] or ""):
+            value = value.strip()
+            if _FRAMES.fullmatch(value if name is None else name):
+                is_framed = True
+            elif name is None:
+                if not _LAYOUT.fullmatch(value):
+                    candidates.append(value)
+            elif not (name.isalpha() and name.islower() and len(name) > 2):
+                candidates.append(f"{name} = {value}")
+        # Without a frame the caption is only a tooltip. A word before it is "thumb" in some other language.
+        if len(candidates) > (0 if is_framed else 1):
+            self.captions.append(" ".join(candidates[-1].split()))
+        return " "
+
+
+def _label_of_external(link: re.Match[str]) -> str:
+    label = external_link_label(link[1] + link[2])
+    return link[0] if label is None else label
