@@ -2,6 +2,7 @@
 
 import html
 import re
+from functools import lru_cache
 
 from esa_indexer.wikitext.page import Page
 
@@ -11,13 +12,19 @@ _SWITCH = re.compile(
     r"__([^\W\d_a-z]{2,30}+(?:_[^\W\d_a-z]{1,30}+){0,4}|(?i:notoc|toc|forcetoc|noeditsection))__"
 )
 _DISAMBIGUATION_SWITCHES = frozenset(["DISAMBIG", "BEGRIFFSKLÄRUNG", "HOMONYMIE", "DESAMBIGUACION"])
-_URL = re.compile(r"""(?:https?|ftps?)://[^\s<>\[\]"|]*[^\s<>\[\]"|.,;:!?)]""")
+# One pattern a scheme, as a pattern that starts with fixed text is searched for much faster.
+_URLS = [
+    re.compile(rf"""{scheme}(?:[^\s<>\[\]"|]*[^\s<>\[\]"|.,;:!?)])?""")
+    for scheme in ("http://", "https://", "ftp://")
+]
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,31});")
+_decode = lru_cache(maxsize=4096)(html.unescape)
 _INVISIBLE = "\u00ad\u200e\u200f\u2060\ufeff"
 # Cutting a pronunciation leaves "(; born" or "()".
 _EMPTIED_BRACKET = re.compile(r"\((?<=\s\()(?:[ ,;]*+\)|([ ,;]++))")
-_SPACES = re.compile("  +")
-_BREAKS = re.compile(r"\n\s+")
+_SPACES = re.compile("   *")
+_INDENT = re.compile(r"\n +")
+_EMPTY_LINES = re.compile(r"\n\n\n+")
 
 
 def strip_emphasis(text: str) -> str:
@@ -37,12 +44,13 @@ def strip_switches(text: str, page: Page) -> str:
 def tidy(text: str) -> str:
     """Drop bare URLs, decode entities and even out white space."""
     if "://" in text:
-        text = _URL.sub("", text)
-    text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text).replace("\u00a0", " ")
+        for url in _URLS:
+            text = url.sub("", text)
+    text = _ENTITY.sub(lambda entity: _decode(entity[0]), text).replace("\u00a0", " ")
     for char in _INVISIBLE:
         text = text.replace(char, "")
     text = _EMPTIED_BRACKET.sub(lambda bracket: "(" if bracket[1] else "", text)
-    text = _BREAKS.sub(lambda gap: "\n\n" if gap[0].count("\n") > 1 else "\n", text)
+    text = _EMPTY_LINES.sub("\n\n", _INDENT.sub("\n", text))
     return _SPACES.sub(" ", text).strip()
 
 

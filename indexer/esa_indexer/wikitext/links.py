@@ -7,7 +7,7 @@ from esa_indexer.wikitext.page import Page
 from esa_indexer.wikitext.site import Kind, Site
 from esa_indexer.wikitext.syntax import LINK_TARGET, PLAIN_LINK, arguments, external_link_label
 
-_EXTERNAL = re.compile(rf"\[((?:[a-zA-Z]{{2,9}}:)?//|mailto:|news:)((?>(?:[^\[\]\n]++|{PLAIN_LINK})*))\]")
+_EXTERNAL = re.compile(rf"\[((?:[a-zA-Z]{{2,9}}+:)?//|mailto:|news:)((?>(?:[^\[\]\n]++|{PLAIN_LINK})*))\]")
 # A link with a prefix may be a file, whose caption may hold links and bracketed remarks.
 _PREFIXED = re.compile(
     rf"\[\[([^\[\]|:\n]*+:[^\[\]|\n]*+)\s*(?:\|((?>(?:[^\[\]]++|{PLAIN_LINK}|\[[^\[\]]*+\]|\](?!\])|\[(?!\[))*)))?\]\]"
@@ -23,9 +23,10 @@ _FRAMES = re.compile(
     re.I,
 )
 _LAYOUT = re.compile(
-    r"\d*x?\d+ ?(?:px|пкс)+|upright[ \d.]*|left|right|cent(?:er|re|ro|ré)|none|border|frameless|baseline|"
-    "middle|sub|super|top|text-top|bottom|text-bottom|links|rechts|zentriert|hochkant|rahmenlos|gauche|"
-    "droite|redresse|izquierda|derecha|sinistra|destra|verticale|esquerda|direita|слева|справа|центр|左|右|",
+    r"(?:\d*+x)?\d++ ?(?:px|пкс)+|upright[ \d.]*|left|right|cent(?:er|re|ro|ré)|none|border|"
+    "frameless|baseline|middle|sub|super|top|text-top|bottom|text-bottom|links|rechts|zentriert|"
+    "hochkant|rahmenlos|gauche|droite|redresse|izquierda|derecha|sinistra|destra|verticale|"
+    "esquerda|direita|слева|справа|центр|左|右|",
     re.I,
 )
 
@@ -48,16 +49,18 @@ class Links:
         """Replace the links in flattened text by their labels."""
         parts = _LINK.split(text)
         normalise, links = self._site.normalise, self._page.links
-        for at in range(1, len(parts), 4):
-            target, label, trail = parts[at : at + 3]
+        labels = []
+        for target, label, trail in zip(parts[1::4], parts[2::4], parts[3::4], strict=True):
             if ":" in target:
                 title, label = self._resolve_prefixed(target, label)
             else:
                 title, label = normalise(target), label or target
-            parts[at], parts[at + 1] = label, ""
+            labels.append(label)
             if title:
                 anchor = label + trail
                 links.append((title, " ".join(html.unescape(anchor).split()) if "&" in anchor else anchor))
+        parts[2::4] = labels
+        del parts[1::4]
         text = "".join(parts)
         if "[[" in text or "]]" in text:
             self._page.malformed = True

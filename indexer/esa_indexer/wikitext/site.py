@@ -39,7 +39,9 @@ class Site:
         self._kinds = {
             **dict.fromkeys(prefixes.LANGUAGES, Kind.TRANSLATION),
             **dict.fromkeys(prefixes.OTHER_SITES | prefixes.OTHER_NAMESPACES, Kind.ELSEWHERE),
-            **{"file": Kind.FILE, "image": Kind.FILE, "category": Kind.CATEGORY},
+            "file": Kind.FILE,
+            "image": Kind.FILE,
+            "category": Kind.CATEGORY,
             **{name: kinds.get(number, Kind.ELSEWHERE) for name, number in self._namespaces.items()},
         }
 

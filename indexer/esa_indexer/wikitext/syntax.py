@@ -12,13 +12,14 @@ from mwparserfromhell.parser import CTokenizer, tokens
 from mwparserfromhell.parser.tokenizer import Tokenizer
 
 LINK_TARGET = r"[^\[\]{}<>|\n]++"
-PLAIN_LINK = rf"\[\[{LINK_TARGET}(?:\|[^\[\]]*+)?\]\]"
+_LINK_AFTER_OPENING = rf"{LINK_TARGET}(?:\|[^\[\]]*+)?\]\]"
+PLAIN_LINK = rf"\[\[{_LINK_AFTER_OPENING}"
 """A link with no other link inside."""
 
 _ENTITIES = str.maketrans({char: f"&#{ord(char)};" for char in "[]{}<>|='!*#:;_"})
 _OPENS_SOMETHING = re.compile(r"[\[\]{}<]")
 _BRACE_OR_ANGLE = re.compile("[{}<]")
-_LINK_OR_BRACKET = re.compile(rf"\[\[(?![^|\]]*//)(?:{PLAIN_LINK[4:]})|[\[\]]")
+_LINK_OR_BRACKET = re.compile(rf"\[\[(?![\w+.-]*+:?//|mailto:|news:){_LINK_AFTER_OPENING}|[\[\]]")
 _ENTITY_OR_MARKUP = re.compile(r"&#?\w+;|[\[\]{}<>|='!*#:;_]")
 # Without line breaks there are no headings, lists or tables for the tokenizer to try.
 _HIDDEN_NEWLINE = "\v"
@@ -44,21 +45,22 @@ def escape(text: str) -> str:
 def arguments(source: str) -> list[Argument]:
     """Parse the `a|b=c` of a template or a file link. Plain links stay as markup; bare URLs go."""
     found: list[Argument] = []
-    name, value = None, ""
+    name = None
+    value: list[str] = []
     stream = _tokenize("{{_|", source, "}}")
     for token in stream:
         kind = type(token)
         if kind is tokens.Text:
-            value += token["text"].replace(_HIDDEN_NEWLINE, "\n")
+            value.append(token["text"].replace(_HIDDEN_NEWLINE, "\n"))
         elif kind is tokens.TemplateParamSeparator or kind is tokens.TemplateClose:
-            found.append((name, value))
-            name, value = None, ""
+            found.append((name, "".join(value)))
+            name, value = None, []
         elif kind is tokens.TemplateParamEquals:
-            name, value = value.strip(), ""
+            name, value = "".join(value).strip(), []
         elif kind is tokens.ExternalLinkOpen:
             _skip_to(stream, tokens.ExternalLinkClose)
         else:
-            value += _SOURCE.get(kind, "")
+            value.append(_SOURCE.get(kind, ""))
     return found[1:]
 
 

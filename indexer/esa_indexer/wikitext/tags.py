@@ -19,16 +19,20 @@ _BREAKING = "br|dd|dt|li|rp|rt|rtc|td|th|tr"
 _BLOCK = "blockquote|caption|center|div|dl|h[1-6]|hr|ol|p|poem|table|tbody|tfoot|thead|ul"
 
 _EXTENSIONS = f"{_HIDDEN}|{_LITERAL}|{_PICTURES}"
-_OPENING = re.compile(rf"<(?:!--|({_EXTENSIONS})(?=[\s/>])([^<>]*+>)?)", re.I | re.A)
+# A ">" in a later paragraph does not end a tag.
+_ATTRIBUTES = r"[^<>\n]*+(?>(?:\n(?!\n)[^<>\n]*+)*)>"
+_OPENING = re.compile(rf"<(?:!--|({_EXTENSIONS})(?=[\s/>])({_ATTRIBUTES})?)", re.I | re.A)
 _NEXT_OF_ITS_NAME = {
     name: re.compile(rf"<(?:(/){name}\s*>|{name}(?:\s[^<>]*+)?(?<!/)>)", re.I | re.A)
     for name in _EXTENSIONS.split("|")
 }
 _HTML = re.compile(
-    rf"</?(?:{_INLINE}|({_BREAKING})|({_BLOCK})|({_EXTENSIONS}))(?=[\s/>])[^<>]*+>", re.I | re.A
+    rf"</?(?:{_INLINE}|({_BREAKING})|({_BLOCK})|({_EXTENSIONS}))(?=[\s/>]){_ATTRIBUTES}", re.I | re.A
 )
 _UNFINISHED_ATTRIBUTES = re.compile(r"""(?:\s+\w+\s*=\s*(?:"[^"<\n]*"|[^\s<]*))*""")
 _REST_OF_PARAGRAPH = re.compile(r".*(?:\n.+)*")
+# By _HTML's group. A line break as an entity parts words without starting a line of markup.
+_SEPARATORS = {None: "", 1: "&#10;", 2: "&#10;&#10;", 3: " "}
 _LITERAL_NAMES = frozenset(_LITERAL.split("|"))
 
 
@@ -73,10 +77,6 @@ def strip_extensions(text: str, page: Page) -> str:
 def strip_html(text: str) -> str:
     """Remove the tags that MediaWiki allows; any other, as in `vector<int>`, is text."""
     return _HTML.sub(lambda tag: _SEPARATORS[tag.lastindex], text)
-
-
-# A line break as an entity parts words without making the next character the start of a line.
-_SEPARATORS = {None: "", 1: "&#10;", 2: "&#10;&#10;", 3: " "}
 
 
 def _content(name: str, inside: str, page: Page) -> str:

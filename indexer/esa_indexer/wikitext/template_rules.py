@@ -6,7 +6,7 @@ and citations, so a template without a rule here shows nothing.
 
 import re
 from collections.abc import Callable, Mapping
-from functools import lru_cache
+from itertools import pairwise
 
 Arguments = Mapping[str, str]
 """Values by lower-case name; unnamed ones are "1", "2" and so on."""
@@ -23,7 +23,7 @@ DISAMBIGUATION = re.compile(
 )
 
 _RANGE_WORDS = frozenset(["-", "–", "to", "to(-)", "and", "and(-)", "or", "by", "x", "×", "+/-", "±"])
-_NUMBER = re.compile(r"[-−+]?[\d.,]+[\d/+e]*")
+_NUMBER = re.compile(r"[-−+]?[\d.,]++[\d/+e]*")
 
 
 def _unnamed(values: Arguments) -> list[str]:
@@ -58,7 +58,7 @@ def _quantity(values: Arguments) -> str:
     """`5|to|6|km|mi` and `5|ft|4|in|cm` as given; the converted figure is not worked out."""
     words = _unnamed(values)
     shown = words[:1]
-    for previous, word in zip(words, words[1:], strict=False):
+    for previous, word in pairwise(words):
         is_number = _NUMBER.fullmatch(word)
         if not (_NUMBER.fullmatch(previous) or is_number or word in _RANGE_WORDS):
             break
@@ -87,17 +87,15 @@ _CREDITED = ("2", "3", "4", "author", "sign", "cite", "title", "source", "autor"
 _RULES_BY_NAMES: dict[str, Rule] = {
     "nowrap|nobr|nobreak|small|smaller|big|larger|large|huge|sub|sup|em|strong|b|i|u|s|underline|overline|"
     "strikethrough|nobold|noitalic|smallcaps|small caps|sc|var|mvar|math|code|mono|kbd|samp|tt|abbr|abbrlink|"
-    "tooltip|vanchor|visible anchor|angbr|angle bracket|keypress|key press|gloss|lit|literal translation|iast|"
+    "tooltip|vanchor|visible anchor|angbr|angle bracket|keypress|key press|gloss|"
+    "lit|literal translation|iast|"
     "polytonic|unicode|nastaliq|hebrew|nq|nts|number table sorting|sic|not a typo|proper name|"
     "flag|flagu|flagcountry|flagathlete|citation needed span|cn span|clarify span|"
     "formatnum:|formatnum|us$|usd|gbp|eur|currency|baseball year|nfl year|nfly|oldstyledate|"
     "cita|citação|citazione|zitat|цитата|kapitälchen|versalita|maiuscoletto|petites capitales|"
     "siglo|siècle|s-|isbn": _first_of("1", "text"),
-    "lc:": lambda values: values.get("1", "").lower(),
-    "uc:": lambda values: re.sub(
-        r"&\w+;|\w+", lambda m: m[0] if m[0][0] == "&" else m[0].upper(), _last(values)
-    ),
-    "lcfirst:|ucfirst:": _first_of("1"),
+    "lc:|uc:|lcfirst:|ucfirst:|citation": _first_of("1"),
+    "#if:": lambda values: values.get("2" if values.get("1", "").strip() else "3", ""),
     "lang|langx|langue|lingua|wikt-lang|rtl-lang|script|native phrase|color|colour|sort|legend": _first_of(
         "2", "text", "texte"
     ),
@@ -140,7 +138,6 @@ _RULES = {name: rule for names, rule in _RULES_BY_NAMES.items() for name in name
 _PER_LANGUAGE = re.compile(r"lang-[\w-]+|script/\w+")
 
 
-@lru_cache(maxsize=4096)
 def rule_for(name: str) -> Rule | None:
     """The rule for a lower-case template name; a parser function's name ends with its colon."""
     return _pick("1", "text", "2", "3") if _PER_LANGUAGE.fullmatch(name) else _RULES.get(name)
