@@ -8,11 +8,11 @@ from pathlib import Path
 from esa_indexer.errors import SourceError
 from esa_indexer.sources.compression import STANDARD_INPUT, plain_name
 from esa_indexer.tables.cells import as_number, shorten
-from esa_indexer.tables.table import Table, open_table
+from esa_indexer.tables.table import open_table
 from esa_search.files.pair_layout import find_pair_layout
 from esa_search.files.pairs import WORD_DELIMITER, pair_blocks
 from esa_search.files.score_matrix import matrix_pairs, read_matrix
-from esa_search.files.texts import read_lines
+from esa_search.files.texts import TABLE_SUFFIXES, read_lines
 
 
 @dataclass(frozen=True)
@@ -29,11 +29,10 @@ def read_judgements(paths: Iterable[str | os.PathLike[str]] | str | os.PathLike[
     matrices = {position: matrix for position, path in enumerate(files) if (matrix := read_matrix(path))}
     found: dict[int, Judgements] = {}
     for position, matrix in matrices.items():
-        beside = (other for other in (position - 1, position + 1) if 0 <= other < len(files))
-        for other in beside:
+        for _, other in sorted((abs(other - position), other) for other in range(len(files))):
             if other in matrices or other in found or _has_scores(files[other]):
                 continue
-            texts = [line for chunk in read_lines(files[other]) for line in chunk]
+            texts = [" ".join(line.split()) for chunk in read_lines(files[other]) for line in chunk]
             if len(texts) != len(matrix):
                 raise SourceError(
                     f"{files[position]} scores {len(matrix)} texts, but {files[other]} has {len(texts)} "
@@ -46,10 +45,29 @@ def read_judgements(paths: Iterable[str | os.PathLike[str]] | str | os.PathLike[
                 f"{files[position]} is a matrix of scores. Name the file of its {len(matrix)} texts with it."
             )
     return [
-        found.get(position) or _read_table(path)
+        found.get(position) or _read_alone(path)
         for position, path in enumerate(files)
         if position not in matrices
     ]
+
+
+def _read_alone(path: Path) -> Judgements:
+    try:
+        return _read_table(path)
+    except SourceError as error:
+        if path.is_file() and _is_prose(path):
+            raise SourceError(
+                f"{path} has no column of scores. Give rows of two texts and a number, "
+                "or name the matrix of scores that belongs to these texts with it."
+            ) from error
+        raise
+
+
+def _is_prose(path: Path) -> bool:
+    """Whether a file that is not named as a table has lines of which none ends in a digit."""
+    if plain_name(path).suffix.lower() in TABLE_SUFFIXES:
+        return False
+    return not any(line[-1].isdigit() for line in next(read_lines(path)))
 
 
 def _has_scores(path: Path) -> bool:
@@ -62,14 +80,9 @@ def _has_scores(path: Path) -> bool:
 def _read_table(path: Path) -> Judgements:
     judgements = Judgements(_name(path), [], [])
     with open_table(path, WORD_DELIMITER) as table:
-        try:
-            layout = find_pair_layout(table)
-        except SourceError as error:
-            if table.head and not any(as_number(row.cells[-1]) is not None for row in table.head):
-                raise _no_scores(table) from error
-            raise
+        layout = find_pair_layout(table)
         if not layout.scores:
-            raise _no_scores(table)
+            raise SourceError(f"{table.label} has no column of scores. Give rows of two texts and a number.")
         if len(layout.scores) > 1:
             raise SourceError(
                 f"{table.label} has {len(layout.scores)} columns of numbers. Name one 'score' in a header; "
@@ -93,13 +106,6 @@ def _read_table(path: Path) -> Judgements:
                 judgements.pairs.append(pair)
                 judgements.scores.append(score)
     return judgements
-
-
-def _no_scores(table: Table) -> SourceError:
-    return SourceError(
-        f"{table.label} has no column of scores. Give rows of two texts and a number, "
-        "or a text a line together with the file that holds their matrix of scores."
-    )
 
 
 def _name(path: Path) -> str:

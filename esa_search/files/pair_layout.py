@@ -20,7 +20,9 @@ SCORE_NAMES = (
     *("relatedness", "relatednessscore", "simlex999", "mean", "rating", "label"),
 )
 ID_NAME = re.compile(r"(pair|row)?(id|index|no|nr|number|row)|unnamed0")
-NO_SCORE = re.compile(r"(?i)|n/?a|nan|null|none|[+-]?inf(inity)?|-+|\?|#[a-z/0]+[!?]|#n/a|[^a-z]*\d.*")
+NO_SCORE = re.compile(
+    r"(?i)|n/?a|nan|null|none|[+-]?inf(inity)?|-+|\?|#[a-z/0]+[!?]|#n/a|[^a-z]*\d.*|.*\d[.,]\d.*"
+)
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,7 @@ def _find_header(head: list[Row], names: tuple[str, str] | None) -> Row | None:
     if head and head[0].number == 0:
         return head[0]
     width = _usual_width(head)
-    numeric = _numeric_columns(head[1:], width) or _numeric_columns(head[-1:], width)
+    numeric = _numeric_columns(head[len(head) // 2 :], width)
     found = None
     for position, row in enumerate(head[:HEADER_ROWS]):
         before = head[position - 1] if position else None
@@ -110,8 +112,7 @@ def _below_notes(head: list[Row]) -> list[Row]:
 def _text_columns(
     table: Table, rows: list[Row], labels: Sequence[str], numeric: list[int]
 ) -> tuple[int, int]:
-    used = [column for column in range(len(labels)) if any(_cell(row, column) for row in rows)]
-    texts = [column for column in used if column not in numeric]
+    texts = [column for column in _used_columns(rows, len(labels)) if column not in numeric]
     if len(texts) > 2:
         shown = labels if any(labels) else rows[0].cells
         raise SourceError(
@@ -120,7 +121,7 @@ def _text_columns(
         )
     if len(texts) == 2:
         return texts[0], texts[1]
-    if len(labels) < 2 or find_column(labels[:2], SCORE_NAMES):
+    if len(labels) < 2:
         raise SourceError(
             f"{table.place(rows[0].number)} has one text, and a pair needs two. Separate them by a tab."
         )
@@ -128,13 +129,18 @@ def _text_columns(
 
 
 def _numeric_columns(rows: Sequence[Row], width: int) -> list[int]:
-    """Columns in which most of the filled cells are numbers."""
-    columns = ([cell for row in rows if (cell := _cell(row, column))] for column in range(width))
-    return [
-        column
-        for column, cells in enumerate(columns)
-        if cells and 2 * sum(as_number(cell) is not None for cell in cells) >= len(cells) + (width < 3)
-    ]
+    """Columns of mostly numbers, but not the two that a pair needs: "747" may be a text."""
+    used = _used_columns(rows, width)
+    numeric = []
+    for column in used:
+        cells = [cell for row in rows if (cell := _cell(row, column))]
+        if 2 * sum(as_number(cell) is not None for cell in cells) >= len(cells):
+            numeric.append(column)
+    return numeric[max(0, 2 - (len(used) - len(numeric))) :]
+
+
+def _used_columns(rows: Sequence[Row], width: int) -> list[int]:
+    return [column for column in range(width) if any(_cell(row, column) for row in rows)]
 
 
 def _usual_width(rows: Sequence[Row]) -> int:

@@ -71,14 +71,13 @@ def _find_columns(table: Table, name: str | None) -> tuple[int, int, list[int]]:
     """The first line of data, the width of the header, and the columns that make the text."""
     if not table.head:
         raise SourceError(f"{table.label} is empty. Save it again.")
-    rows = table.head[:HEADER_ROWS]
+    counted = table.counted_header([name] if name else [])
+    rows = [counted] if counted else table.head[:HEADER_ROWS]
     width = max(len(row.cells) for row in rows)
     for number, cells in rows if width > 1 else rows[:1]:
         names = text_columns(cells) if name is None else list(filter(None, [find_column(cells, [name])]))
         if names:
             return number + 1, len(cells), [cells.index(found) for found in names]
-    if name is not None and name.isdecimal() and 1 <= int(name) <= width:
-        return 1, width, [int(name) - 1]
     if name is None and width == 1 and table.delimiter is None:
         return 1, 1, [0]
     header = max(rows, key=lambda row: sum(map(bool, row.cells)))

@@ -86,12 +86,10 @@ def plain_name(path: Path) -> Path:
 def _reading(path: Path) -> Iterator[None]:
     try:
         yield
-    except FileNotFoundError as error:
+    except (FileNotFoundError, NotADirectoryError) as error:
         raise SourceError(f"{path} does not exist. Check the path.") from error
     except IsADirectoryError as error:
         raise SourceError(f"{path} is a folder. Name a file in it.") from error
-    except PermissionError as error:
-        raise SourceError(f"{path} cannot be read: permission denied.") from error
     except EOFError as error:
         raise CutShortError(
             f"{path} is cut short: its compressed data ends early. Download or copy it again."
@@ -99,4 +97,6 @@ def _reading(path: Path) -> Iterator[None]:
     except MemoryError:
         raise
     except Exception as error:  # Each decompressor has an error class of its own.
+        if isinstance(error, OSError) and error.errno:
+            raise SourceError(f"{path!s:.200} cannot be read: {error.strerror}. Check the path.") from error
         raise SourceError(f"{path} is damaged ({error}). Download or copy it again.") from error

@@ -5,7 +5,7 @@ from typing import Any
 
 from esa_indexer.documents import ReadOptions, Skipped
 from esa_indexer.errors import SourceError
-from esa_indexer.sources.layout import ColumnError, choose_layout
+from esa_indexer.sources.layout import ColumnError, choose_layout, named_text_columns
 from esa_indexer.tables.rows import Rows
 from esa_indexer.tables.table import HEADER_ROWS, Row, Table, text_table
 from esa_indexer.tables.text import TextFile
@@ -40,7 +40,8 @@ def csv_rows(file: TextFile, options: ReadOptions, slice_bytes: int) -> Iterator
 
 def find_header(table: Table, options: ReadOptions) -> Row:
     """The first row that names the columns needed, or a row of numbers if the options count columns."""
-    rows = table.head[:HEADER_ROWS]
+    counted = table.counted_header(named_text_columns(options))
+    rows = [counted] if counted else table.head[:HEADER_ROWS]
     for row in rows:
         try:
             layout = choose_layout(row.cells, options, table.label)
@@ -51,8 +52,5 @@ def find_header(table: Table, options: ReadOptions) -> Row:
                 raise SourceError(f"{table.place(row.number)} has two columns named {name!r}. Rename one.")
         return row
     widest = max(rows, key=lambda row: sum(map(bool, row.cells)))
-    named = options.text_column
-    if named and all(name.isdigit() for name in ([named] if isinstance(named, str) else named)):
-        widest = Row(0, tuple(str(number) for number in range(1, len(widest.cells) + 1)))
-    choose_layout(widest.cells, options, table.label)
+    choose_layout(widest.cells, options, table.label)  # Raises, and lists the likeliest header.
     return widest

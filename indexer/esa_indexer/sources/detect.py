@@ -9,12 +9,10 @@ from typing import Any
 from esa_indexer.documents import ReadOptions, Record, Source
 from esa_indexer.errors import InputError
 from esa_indexer.sources.grouping import group_sources
-from esa_indexer.sources.layout import SUMMARY_NAMES, TEXT_NAMES, TITLE_NAMES
+from esa_indexer.sources.layout import maps_titles_to_texts
 from esa_indexer.sources.paths import Collection, Collector, open_collection
 from esa_indexer.sources.python_objects import is_data_frame, open_objects
-from esa_indexer.tables.names import find_column
 
-COLUMN_NAMES = (*TITLE_NAMES, *TEXT_NAMES, *SUMMARY_NAMES)
 EXPECTED = "Give paths, (title, text) pairs, dicts or a DataFrame."
 
 
@@ -67,9 +65,11 @@ def _parts(inputs: Any, options: ReadOptions) -> Iterator[Any]:
     elif isinstance(inputs, Iterable) and not isinstance(inputs, bytes):
         items = iter(inputs)
         first = list(islice(items, 1))
-        if first and isinstance(first[0], os.PathLike | Source):
+        if first and _is_path(first[0]):
             # Path.glob and sets come in no fixed order.
             yield from _parts(sorted([*first, *items], key=str), options)
+        elif first and isinstance(first[0], Source):
+            yield from _parts([*first, *items], options)
         else:
             yield chain(first, items) if isinstance(inputs, Iterator) else inputs
     else:
@@ -81,7 +81,7 @@ def _listed_parts(items: Sequence[Any], options: ReadOptions) -> Iterator[Any]:
         run = list(group)
         if not are_documents:
             yield from (part for item in run for part in _parts(item, options))
-        elif len(run) == 1 and options.text_column is None and _maps_titles_to_texts(run[0]):
+        elif len(run) == 1 and maps_titles_to_texts(run[0], options):
             yield run[0]
         else:
             yield run
@@ -96,6 +96,5 @@ def _is_document(value: Any) -> bool:
     return isinstance(value, Mapping | Record)
 
 
-def _maps_titles_to_texts(value: Any) -> bool:
-    """A dict by itself in a list is a record only if its keys are the names of columns."""
-    return isinstance(value, Mapping) and find_column(list(value), COLUMN_NAMES) is None
+def _is_path(value: Any) -> bool:
+    return isinstance(value, os.PathLike) or (isinstance(value, str) and os.path.exists(value))

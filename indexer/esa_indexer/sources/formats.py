@@ -50,7 +50,7 @@ def kind_of(path: Path) -> Kind:
     # The dump readers are slow to import, so they see only files that could be theirs.
     if usual and not start.startswith("<") and not CURLIE_NAME.search(name.name):
         return usual
-    return _dump_kind(head, Kind.DIRECTORY, Kind.MEDIAWIKI, Kind.WIKIEXTRACTOR) or usual or Kind.UNSUPPORTED
+    return _dump_kind(head, Kind.MEDIAWIKI, Kind.WIKIEXTRACTOR, Kind.DIRECTORY) or usual or Kind.UNSUPPORTED
 
 
 def is_table_in_disguise(path: Path, options: ReadOptions) -> bool:

@@ -1,6 +1,6 @@
 """Which columns of a table hold a document's title, text and the rest."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +12,8 @@ TITLE_NAMES = ("title", "name", "headline", "heading", "concept", "term", "subje
 ID_NAMES = ("id", "docid", "key", "url")
 TEXT_NAMES = ("text", "body", "content", "contents", "fulltext", "pagecontent", "article", "document")
 SUMMARY_NAMES = ("description", "abstract", "summary", "definition")
+WIKI_COLUMNS = {"id", "url", "title", "text"}
+MAX_RECORD_FIELDS = 50
 
 
 class ColumnError(SourceError):
@@ -27,15 +29,15 @@ class Layout:
     categories: Any = "categories"
     grouped: bool = False
     """`title` is the column to group by, and a row's own title is among the `texts`."""
+    escaped: bool = False
+    """The text has &amp; for &, as wikiextractor writes it."""
 
 
 def choose_layout(columns: Sequence[Any], options: ReadOptions, label: str) -> Layout:
     """The columns that the options name, or else those with the usual names."""
     title = _named(columns, options.title_column, "--title-column", label)
     group = _named(columns, options.group_by, "--group-by", label)
-    named = options.text_column
-    names = [] if named is None else [named] if isinstance(named, str | int) else named
-    texts = [_named(columns, name, "--text-column", label) for name in names]
+    texts = [_named(columns, name, "--text-column", label) for name in named_text_columns(options)]
     texts = texts or text_columns([column for column in columns if column not in (title, group)])
     others = [column for column in columns if column not in (*texts, group)]
     if title is None:
@@ -52,13 +54,29 @@ def choose_layout(columns: Sequence[Any], options: ReadOptions, label: str) -> L
             f"Choose with {' and '.join(f'--{role}-column' for role in missing)}."
         )
     url, links, categories = (find_column(columns, [name]) or name for name in ("url", "links", "categories"))
-    return Layout(title, tuple(texts), url, links, categories)
+    return Layout(
+        title, tuple(texts), url, links, categories, escaped=set(columns) == {*WIKI_COLUMNS, "revid"}
+    )
+
+
+def named_text_columns(options: ReadOptions) -> list[Any]:
+    named = options.text_column
+    return [] if named is None else [named] if isinstance(named, str | int) else list(named)
 
 
 def text_columns(columns: Sequence[Any]) -> list[Any]:
     """The column with the full text, or else all that describe it; none if no name is usual."""
     main = find_column(columns, TEXT_NAMES)
     return [main] if main is not None else [name for name in columns if name_key(name) in SUMMARY_NAMES]
+
+
+def maps_titles_to_texts(value: Any, options: ReadOptions) -> bool:
+    """Whether a dict that stands by itself is many documents, as its keys are no names of columns."""
+    if not isinstance(value, Mapping) or named_text_columns(options):
+        return False
+    return len(value) > MAX_RECORD_FIELDS or not (
+        text_columns(list(value)) or find_column(list(value), TITLE_NAMES)
+    )
 
 
 def _named(columns: Sequence[Any], name: str | None, option: str, label: str) -> Any:

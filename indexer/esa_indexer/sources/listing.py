@@ -9,7 +9,7 @@ from pathlib import Path
 
 from esa_indexer.documents import ReadOptions
 from esa_indexer.errors import SourceError
-from esa_indexer.sources.compression import STANDARD_INPUT, plain_name, read_head
+from esa_indexer.sources.compression import HEAD_BYTES, STANDARD_INPUT, plain_name, read_head
 from esa_indexer.sources.formats import Kind, is_table_in_disguise, kind_of
 from esa_indexer.sources.layout import ColumnError
 from esa_indexer.sources.table_files import preview
@@ -56,8 +56,8 @@ def list_file(path: Path, options: ReadOptions) -> SourceFile:
     if kind is Kind.UNSUPPORTED:
         raise SourceError(f"{path} is in no format that is known by its suffix or content. Give {FORMATS}.")
     if kind is Kind.TEXT:
-        with open_text(path):
-            pass  # Refuses binary data.
+        with open_text(path) as file:
+            file.read(HEAD_BYTES)  # Refuses binary data.
     if kind is not Kind.TABLE:
         return SourceFile(path, kind)
     first = preview(path, options)

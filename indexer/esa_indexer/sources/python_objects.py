@@ -9,6 +9,7 @@ from esa_indexer.sources.records import row_batches
 from esa_indexer.tables.rows import Rows
 
 SOURCE_NAME = "documents"
+DOCUMENT_FIELDS = {"title", "text", "id", "url", "links", "categories"}
 MAX_BATCH_ROWS = 20_000
 
 
@@ -35,6 +36,12 @@ def open_objects(collection: Iterable[Any], options: ReadOptions) -> Source:
 def _items(collection: Any) -> Iterable[Any]:
     if is_data_frame(collection):
         return _frame_rows(collection)
+    if isinstance(collection, Mapping) and {"title", "text"} <= collection.keys() <= DOCUMENT_FIELDS:
+        if isinstance(collection["title"], str):
+            return [collection]
+        if len({len(cells) for cells in collection.values()}) > 1:
+            raise InputError("The columns of this dict differ in length. Give each title one text.")
+        return (dict(zip(collection, row, strict=True)) for row in zip(*collection.values(), strict=True))
     # A pandas Series, like a dict, maps titles to texts.
     return collection.items() if hasattr(collection, "items") else collection
 

@@ -1,9 +1,10 @@
 """Turns the rows of any table into documents."""
 
+import html
 import textwrap
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
-from functools import partial
+from functools import lru_cache, partial
 from itertools import islice
 from typing import Any
 
@@ -35,13 +36,18 @@ def layout_of(rows: Rows, options: ReadOptions, label: str) -> Layout | None:
 def parse_rows(rows: Rows, layout: Layout | None, options: ReadOptions) -> list[Record]:
     """A record for each row."""
     records: list[Record] = []
+    title_name, text_name = (layout.title, layout.texts[0]) if layout else (None, None)
     for number, row in rows:
-        if layout and type(row) is dict:
-            record = _to_record(row, layout)
-            if type(record) is Document and layout.title in row:
-                records.append(record)
-                continue
-        records.append(_unusual_record(row, layout, options, f"{rows.place} {number}"))
+        if layout is None or type(row) is not dict or title_name not in row or text_name not in row:
+            records.append(_unusual_record(row, layout, options, f"{rows.place} {number}"))
+            continue
+        title, text = row[title_name], row[text_name]
+        # Most rows are just a title and a text, and for short ones the general way costs more than parsing.
+        is_plain = len(row) == 2 and type(title) is type(text) is str and text and not text.isspace()
+        if is_plain and (title := clean_title(title)):
+            records.append(Document(title, text))
+        else:
+            records.append(_to_record(row, layout))
     return records
 
 
@@ -52,8 +58,6 @@ def clean_title(title: str) -> str:
 
 def _unusual_record(row: Any, layout: Layout | None, options: ReadOptions, place: str) -> Record:
     if isinstance(row, Mapping):
-        if layout and layout.title in row and any(name in row for name in layout.texts):
-            return _to_record(row, layout)
         try:
             return _to_record(row, choose_layout(list(row), options, place))
         except ColumnError:
@@ -80,6 +84,8 @@ def _to_record(row: Mapping[Any, Any], layout: Layout) -> Record:
         text = "\n\n".join(filter(None, (as_text(row.get(name)) for name in layout.texts)))
     if not text or text.isspace():
         return Skipped("no text")
+    if layout.escaped:
+        text = html.unescape(text)
     title = clean_title(as_text(row.get(layout.title)))
     if not title:
         if layout.grouped:
@@ -104,9 +110,14 @@ def _links(value: Any) -> list[tuple[str, str]] | None:
     links = []
     for link in value:
         if isinstance(link, str):
-            links.append((clean_title(link), ""))
+            links.append(_link_without_anchor(link))
         elif isinstance(link, Iterable) and not isinstance(link, Mapping) and len(pair := list(link)) == 2:
             links.append((clean_title(as_text(pair[0])), as_text(pair[1])))
         else:
             return None
     return links
+
+
+@lru_cache(maxsize=1 << 16)
+def _link_without_anchor(target: str) -> tuple[str, str]:
+    return clean_title(target), ""

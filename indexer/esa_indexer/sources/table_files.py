@@ -8,9 +8,9 @@ from functools import partial
 from pathlib import Path
 
 from esa_indexer.documents import BATCH_BYTES, Batch, ReadOptions, Skipped
-from esa_indexer.sources.compression import read_head
+from esa_indexer.sources.compression import plain_name, read_head
 from esa_indexer.sources.csv_files import csv_rows
-from esa_indexer.sources.layout import choose_layout
+from esa_indexer.sources.layout import WIKI_COLUMNS, choose_layout, maps_titles_to_texts
 from esa_indexer.sources.records import layout_of, parse_rows, row_batches
 from esa_indexer.tables.json_files import holds_json, read_json
 from esa_indexer.tables.parquet import PARQUET_MAGIC, read_parquet
@@ -18,7 +18,6 @@ from esa_indexer.tables.rows import Rows
 from esa_indexer.tables.text import open_text
 
 PREVIEW_BYTES = 64 << 10
-WIKI_COLUMNS = {"id", "url", "title", "text"}
 WIKI_URL = re.compile(
     r"https?://([a-z-]+)\.wik(?:ipedia|ibooks|inews|iquote|isource|iversity|ivoyage|tionary)\.org/wiki[/?]"
 )
@@ -62,7 +61,22 @@ def _rows(path: Path, options: ReadOptions, slice_bytes: int) -> Generator[Rows,
         yield from read_parquet(path, slice_bytes, partial(_needed_columns, options, str(path)))
         return
     with open_text(path) as file:
-        yield from read_json(file, slice_bytes) if holds_json(file) else csv_rows(file, options, slice_bytes)
+        if not holds_json(file):
+            yield from csv_rows(file, options, slice_bytes)
+        elif plain_name(path).suffix.lower() == ".json":
+            yield from (_spread(rows, options) for rows in read_json(file, slice_bytes))
+        else:
+            yield from read_json(file, slice_bytes)
+
+
+def _spread(rows: Rows, options: ReadOptions) -> Rows:
+    """An object of titles and their texts becomes a row for each."""
+    value = rows.items[0]
+    if len(rows.items) > 1 or not maps_titles_to_texts(value, options):
+        return rows
+    if not all(isinstance(text, str) for text in value.values()):
+        return rows
+    return Rows(rows.place, range(1, len(value) + 1), list(value.items()), rows.size)
 
 
 def _is_parquet(path: Path) -> bool:

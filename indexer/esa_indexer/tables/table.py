@@ -1,6 +1,6 @@
 """Any tabular file as numbered rows of text. What is header and what is data is for the caller to say."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
@@ -44,6 +44,12 @@ class Table:
 
     def place(self, number: int) -> str:
         return f"{self.label}, {'line' if self.delimiter else 'record'} {number}"
+
+    def counted_header(self, names: Sequence[str]) -> Row | None:
+        """Columns called "1", "2" and so on above the first line, if those are the names asked for."""
+        width = max((len(row.cells) for row in self.head), default=0)
+        numbers = tuple(str(number) for number in range(1, width + 1))
+        return Row(0, numbers) if names and set(names) <= set(numbers) else None
 
     def blocks(self, start: int, width: int) -> Iterator[Block]:
         """The rows from line `start` on. One with more than `width` cells has lost its quotes."""
@@ -91,10 +97,9 @@ def _record_blocks(slices: Iterable[Rows]) -> Iterator[Block]:
         records = list(rows)
         if not names:
             names = list({name: None for _, row in records if isinstance(row, dict) for name in row})
-            yield from to_blocks([(0, names)])
-        yield from to_blocks(
-            (number, _cells(row, names, f"{rows.place} {number}")) for number, row in records
-        )
+            yield from to_blocks([0], [names])
+        cells = [_cells(row, names, f"{rows.place} {number}") for number, row in records]
+        yield from to_blocks([number for number, _ in records], cells)
 
 
 def _cells(record: object, names: list[str], place: str) -> list[str]:

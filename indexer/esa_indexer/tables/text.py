@@ -13,10 +13,13 @@ from esa_indexer.sources.compression import STANDARD_INPUT, InputFile, open_inpu
 SAMPLE_BYTES = 4 << 20
 # Among all of chardet's code pages, a short Western text is too often taken for Turkish or Baltic.
 ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+# Code pages of other scripts cannot be mistaken for it once there are some lines to go by.
+OTHER_SCRIPTS = ("cp1251", "cp1253", "cp1255", "cp1256", "cp932", "gb18030", "cp949", "big5")
+OTHER_SCRIPTS_BYTES = 1000
 
 
 class NotTextError(SourceError):
-    """A file holds binary data."""
+    """A file holds binary data, or is not in one encoding."""
 
 
 class TextFile(io.TextIOWrapper):
@@ -29,21 +32,15 @@ class TextFile(io.TextIOWrapper):
         self.advance = file.advance
         self.sample = buffer.peek()
         """The first bytes, which are still to be read."""
-        encoding = encoding_of(self.sample)
-        if encoding is None:
-            raise NotTextError(
-                f"{self.label} is not text: it holds binary data or control characters. "
-                "Save it as plain text or CSV, in UTF-8."
-            )
-        super().__init__(buffer, encoding)
-        self.start = self.sample[:4096].decode(encoding, "ignore").lstrip()
+        super().__init__(buffer, encoding_of(self.sample))
+        self.start = self.sample[:4096].decode(self.encoding, "ignore").lstrip()
         """The first characters after any blank space, by which a format is recognised."""
 
 
-def encoding_of(data: bytes) -> str | None:
-    """None if the data is no text."""
-    found = chardet.detect(data, max_bytes=SAMPLE_BYTES, include_encodings=ENCODINGS, compat_names=False)
-    return "utf-8" if found["encoding"] == "ascii" else found["encoding"]
+def encoding_of(data: bytes) -> str:
+    encodings = ENCODINGS + (OTHER_SCRIPTS if len(data) >= OTHER_SCRIPTS_BYTES else ())
+    found = chardet.detect(data, max_bytes=SAMPLE_BYTES, include_encodings=encodings, compat_names=False)
+    return "utf-8" if found["encoding"] in (None, "ascii") else str(found["encoding"])
 
 
 @contextmanager
@@ -55,6 +52,6 @@ def open_text(path: Path) -> Iterator[TextFile]:
             yield text
         except UnicodeDecodeError as error:
             near = error.object[max(0, error.start - 20) : error.end + 20].decode(error.encoding, "replace")
-            raise SourceError(
-                f"{text.label} is not {text.encoding} throughout: see {near!r}. Save it as UTF-8."
+            raise NotTextError(
+                f"{text.label} is not {text.encoding} text throughout: see {near!r}. Save it as UTF-8."
             ) from error
