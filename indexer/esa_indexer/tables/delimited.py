@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import chain, compress, groupby
 
 from esa_indexer.errors import SourceError
-from esa_indexer.tables.dialect import find_delimiter, has_bare_quotes
+from esa_indexer.tables.dialect import find_delimiter, has_bare_quotes, has_idle_quotes
 from esa_indexer.tables.text import TextFile
 
 BLOCK_CHARACTERS = 64 << 10
@@ -62,6 +62,8 @@ def _blocks(file: TextFile, text: str, delimiter: str) -> Iterator[Block]:
     while text:
         has_quotes = '"' in text
         bare = bare or (has_quotes and delimiter == "\t" and has_bare_quotes(text))
+        if has_quotes and not bare and has_idle_quotes(text, delimiter):
+            text, has_quotes = text.replace('"', ""), False
         count = text.count("\n")
         aligned = delimiter == " " and ("  " in text or "\n " in f"\n{text}")
         if (has_quotes and not bare) or aligned:

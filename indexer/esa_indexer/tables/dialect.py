@@ -33,6 +33,17 @@ def has_bare_quotes(text: str) -> bool:
     return any(_swallows_rows(cell) for cell in cells if "\t" in cell[0] and "\n" in cell[0].rstrip())
 
 
+def has_idle_quotes(text: str, delimiter: str) -> bool:
+    """Whether all quotes stand around whole cells that would read the same without them, as R writes."""
+    cells = text.replace("\n", delimiter)
+    parts = cells.split('"')
+    quoted = len(parts) // 2
+    return (
+        delimiter not in "".join(parts[1::2])
+        and f"{delimiter}{cells}".count(f'{delimiter}"') == cells.count(f'"{delimiter}') == quoted
+    )
+
+
 def _swallows_rows(cell: re.Match[str]) -> bool:
     """Whether the lines under a seemingly quoted cell are whole rows, each with as many tabs."""
     text = cell.string

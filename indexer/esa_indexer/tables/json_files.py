@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import Any
 
@@ -28,7 +29,7 @@ class JsonLines(Rows):
             except orjson.JSONDecodeError:
                 if not line.strip():
                     continue
-                row = _parse_python_json(line, self.place, number)
+                row = _parse(line, self.place, number)
             yield number, row
 
 
@@ -43,7 +44,7 @@ def read_json(file: TextFile, slice_bytes: int) -> Iterator[Rows]:
     stream: Any = file.buffer if file.encoding == "utf-8" and b"\n" in file.sample else file
     lines = stream.readlines(slice_bytes) + stream.readlines(1)
     if _is_one_value(lines):
-        value = _parse_python_json(lines[0][:0].join([*lines, stream.read()]), place, 1)
+        value = _parse(lines[0][:0].join([*lines, stream.read()]), place, 1)
         records = _records_in(value)
         for start in range(0, len(records), ROWS_PER_SLICE):
             part = records[start : start + ROWS_PER_SLICE]
@@ -89,8 +90,10 @@ def _records_in(value: Any) -> list[Any]:
     return [value]
 
 
-def _parse_python_json(text: str | bytes, place: str, first_line: int) -> Any:
-    """Parse JSON with the NaN and half emoji that Python's writer allows and orjson does not."""
+def _parse(text: str | bytes, place: str, first_line: int) -> Any:
+    """Also takes the NaN and half emoji that Python's writer allows and orjson does not."""
+    with suppress(orjson.JSONDecodeError):
+        return orjson.loads(text)
     try:
         value = json.loads(text.rstrip(), parse_constant=lambda _: None, strict=False)
         return json.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
