@@ -19,6 +19,7 @@ _URLS = [
 ]
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,31});")
 _decode = lru_cache(maxsize=4096)(html.unescape)
+_VARIANTS = re.compile(r"-\{(?:([HT-]\|)|[A-Z]\|)?+(?:\s*+[a-z]{2}[a-z-]*+:)?+([^{};]*+)[^{}]*+\}-")
 _INVISIBLE = "\u00ad\u200e\u200f\u2060\ufeff"
 # Cutting a pronunciation leaves "(; born" or "()".
 _EMPTIED_BRACKET = re.compile(r"\((?<=\s\()(?:[ ,;]*+\)|([ ,;]++))")
@@ -39,6 +40,11 @@ def strip_switches(text: str, page: Page) -> str:
     parts = _SWITCH.split(text)
     page.disambiguation |= not _DISAMBIGUATION_SWITCHES.isdisjoint(parts[1::2])
     return "".join(parts[::2])
+
+
+def choose_variants(text: str) -> str:
+    """Chinese and Serbian pages spell a word for each script, as -{zh-cn:a; zh-tw:b}-. Take the first."""
+    return _VARIANTS.sub(lambda variants: "" if variants[1] else variants[2], text)
 
 
 def tidy(text: str) -> str:

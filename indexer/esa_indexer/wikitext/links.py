@@ -8,13 +8,13 @@ from esa_indexer.wikitext.site import Kind, Site
 from esa_indexer.wikitext.syntax import LINK_TARGET, PLAIN_LINK, arguments, external_link_label
 
 _EXTERNAL = re.compile(rf"\[((?:[a-zA-Z]{{2,9}}+:)?//|mailto:|news:)((?>(?:[^\[\]\n]++|{PLAIN_LINK})*))\]")
+_REMARK = r"\[[^\[\]]*+\](?!\](?!\]))"
+_LABEL = rf"(?>(?:[^\[\]\n]++|\n(?!\n)|{_REMARK})*)"
+_CAPTION = rf"(?>(?:[^\[\]]++|\[\[{LINK_TARGET}(?:\|{_LABEL})?\]\]|{_REMARK}|\](?!\])|\[(?!\[))*)"
 # A link with a prefix may be a file, whose caption may hold links and bracketed remarks.
-_PREFIXED = re.compile(
-    rf"\[\[([^\[\]|:\n]*+:[^\[\]|\n]*+)\s*(?:\|((?>(?:[^\[\]]++|{PLAIN_LINK}|\[[^\[\]]*+\]|\](?!\])|\[(?!\[))*)))?\]\]"
-)
-_BRACKETED_LABEL = r"(?>(?:[^\[\]]++|\[[^\[\]]*+\](?!\](?!\])))*)"
+_PREFIXED = re.compile(rf"\[\[([^\[\]|:\n]*+:[^\[\]|\n]*+)\s*+(?:\|({_CAPTION}))?\]\]")
 _TRAIL = "[a-zß-öø-ÿа-џ]*+"
-_LINK = re.compile(rf"\[\[({LINK_TARGET})(?:\|({_BRACKETED_LABEL}))?\]\]({_TRAIL})")
+_LINK = re.compile(rf"\[\[({LINK_TARGET})(?:\|({_LABEL}))?\]\]({_TRAIL})")
 _UNCLOSED_FILE = re.compile(r"\[\[[^\[\]|:\n]++:[^\[\]|\n]++\|(?:[\w=.]*+\|)*+")
 
 _FRAMES = re.compile(

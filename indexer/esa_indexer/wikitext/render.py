@@ -1,7 +1,7 @@
 """The steps from wikitext to text. Each takes time in proportion to the page's length."""
 
 from esa_indexer.wikitext.blocks import strip_blocks
-from esa_indexer.wikitext.inline import strip_emphasis, strip_switches, tidy
+from esa_indexer.wikitext.inline import choose_variants, strip_emphasis, strip_switches, tidy
 from esa_indexer.wikitext.links import Links
 from esa_indexer.wikitext.page import Page
 from esa_indexer.wikitext.site import Site
@@ -17,7 +17,7 @@ def render(wikitext: str, site: Site = _ANY_WIKI) -> Page:
     links = Links(site, page)
     text = strip_extensions(wikitext.replace("\0", ""), page)
     text = expand_templates(strip_html(text), page, links)
-    text = links.flatten(text)
+    text = links.flatten(choose_variants(text))
     text = "\n\n".join([text, *links.captions])
     text = links.resolve(strip_emphasis(strip_switches(text, page)))
     page.text = tidy(strip_blocks(text, page))

@@ -12,7 +12,6 @@ from esa_indexer.wikitext import prefixes
 FILE_NAMESPACE = 6
 CATEGORY_NAMESPACE = 14
 
-_NEEDS_DECODING = re.compile("[&%#_\u0300-\u036f\u200e\u200f\u202a-\u202e]")
 _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e]")
 _MEDIA_FILE = re.compile(
     r"\.(?:jpe?g|png|gif|svg|tiff?|webp|xcf|og[gav]|webm|wav|mp3|flac|mid|pdf|djvu)$", re.I
@@ -47,7 +46,8 @@ class Site:
 
     def normalise(self, title: str) -> str:
         """The title as MediaWiki stores it, without any #section; equal titles name the same page."""
-        if _NEEDS_DECODING.search(title):
+        # Most titles are plain, and these tests are much faster than a pattern.
+        if not title.isascii() or "_" in title or "#" in title or "&" in title or "%" in title:
             title = unicodedata.normalize("NFC", html.unescape(unquote(title)))
             title = _DIRECTION_MARKS.sub("", title).partition("#")[0].replace("_", " ")
         title = " ".join(title.split())

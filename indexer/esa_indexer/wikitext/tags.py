@@ -30,6 +30,8 @@ _HTML = re.compile(
     rf"</?(?:{_INLINE}|({_BREAKING})|({_BLOCK})|({_EXTENSIONS}))(?=[\s/>]){_ATTRIBUTES}", re.I | re.A
 )
 _UNFINISHED_ATTRIBUTES = re.compile(r"""(?:\s+\w+\s*=\s*(?:"[^"<\n]*"|[^\s<]*))*""")
+_GALLERY_TITLE = re.compile(r'caption="([^"]*)"')
+_UNDISPLAYED = re.compile(r"<(span|div) [^<>]{0,200}?display: ?none[^<>]{0,200}>[^<]*+</\1>")
 _REST_OF_PARAGRAPH = re.compile(r".*(?:\n.+)*")
 # By _HTML's group. A line break as an entity parts words without starting a line of markup.
 _SEPARATORS = {None: "", 1: "&#10;", 2: "&#10;&#10;", 3: " "}
@@ -65,21 +67,23 @@ def strip_extensions(text: str, page: Page) -> str:
             following = _NEXT_OF_ITS_NAME[name].search(text, position)
             if following and following[1]:
                 if name != "ref":
-                    kept.append(_content(name, text[position : following.start()], page))
+                    kept.append(_content(name, attributes, text[position : following.start()], page))
                 position = following.end()
             else:
                 page.malformed = True
                 kept.append(" ")
+        if name == "ref" and text[position : position + 1].isalnum():
+            kept.append(" ")  # The footnote's mark parts the words around it.
     kept.append(text[position:])
     return "".join(kept)
 
 
 def strip_html(text: str) -> str:
     """Remove the tags that MediaWiki allows; any other, as in `vector<int>`, is text."""
-    return _HTML.sub(lambda tag: _SEPARATORS[tag.lastindex], text)
+    return _HTML.sub(lambda tag: _SEPARATORS[tag.lastindex], _UNDISPLAYED.sub("", text))
 
 
-def _content(name: str, inside: str, page: Page) -> str:
+def _content(name: str, attributes: str, inside: str, page: Page) -> str:
     if name == "nowiki":
         return escape(inside)
     if name in _LITERAL_NAMES:
@@ -89,6 +93,7 @@ def _content(name: str, inside: str, page: Page) -> str:
     lines = [line for line in strip_extensions(inside, page).split("\n") if "|" in line]
     if name == "imagemap":
         return "".join(f"[[File:{line}]]" for line in lines[:1])
+    lines[:0] = [f"|{title}" for title in _GALLERY_TITLE.findall(attributes)]
     return "".join(f"[[File:{line.replace('|', '|thumb|', 1)}]]\n" for line in lines)
 
 

@@ -130,6 +130,7 @@ _RULES_BY_NAMES: dict[str, Rule] = {
     "'s": _constant("&#39;s"),
     "!": _constant("&#124;"),
     "=": _constant("="),
+    "okina": _constant("ʻ"),
     "pi": _constant("π"),
     **{prefix.lower(): _ship(prefix) for prefix in ("USS", "HMS", "HMAS", "HMCS", "SMS", "SS", "RMS", "MV")},
 }
