@@ -11,6 +11,7 @@ from esa_indexer.errors import SourceError
 from esa_indexer.sources.compression import plain_name
 from esa_indexer.wikitext.site import Site
 
+_PARSER = etree.XMLParser(resolve_entities=False, huge_tree=True)
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 _WIKIMEDIA_HOST = re.compile(r"([a-z-]+)\.(wik[a-z]+)\.org")
 
@@ -41,7 +42,7 @@ def language_code(tag: str | None) -> str | None:
 
 def parse_xml(xml: bytes) -> etree._Element:
     """Callers cut off any DOCTYPE, so there are no entities to expand or fetch."""
-    return etree.fromstring(xml, etree.XMLParser(resolve_entities=False, huge_tree=True))
+    return etree.fromstring(xml, _PARSER)
 
 
 def read_header(head: str, path: Path) -> Wiki:

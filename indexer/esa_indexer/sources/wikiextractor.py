@@ -13,7 +13,7 @@ from esa_indexer.sources.compression import read_head
 from esa_indexer.sources.mediawiki_chunks import cut_short, decode_head, read_blocks, whole_records
 
 # Titles are written as they are, quotation marks included.
-_HEADER = re.compile(r'^<doc id="[^"\n]*"(?: revid="[^"\n]*")? url="([^"\n]*)" title="(.*)">\r?$', re.M)
+_HEADER = re.compile(r'^<doc id="[^"\n]*"(?: revid="[^"\n]*")? url="([^"\n]*)" title="(.*)">[ \r]*$', re.M)
 # By default the tags of --links are escaped along with the text.
 _ANCHOR = re.compile(r'(?:<|&lt;)a href="([^"\n]{0,2000})"(?:>|&gt;)(.{0,500}?)(?:<|&lt;)/a(?:>|&gt;)')
 _ENDING = b"\n</doc>"
