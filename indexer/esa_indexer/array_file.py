@@ -1,6 +1,7 @@
 """Named arrays in one file that is written atomically, checked on reading and mapped, not copied."""
 
 import json
+import math
 import mmap
 import os
 import threading
@@ -46,16 +47,14 @@ def map_file(path: Path) -> Any:
         )
 
 
-def parse_arrays(data: Any) -> dict[str, Array] | None:
-    """The arrays in a file's bytes, or None if it is not whole."""
+def parse_arrays(data: Any) -> dict[str, Array]:
+    """The arrays in the bytes of a file that is known to be whole."""
     view = memoryview(data)
-    if xxhash.xxh3_64_digest(view[:-_WORD]) != view[-_WORD:]:
-        return None
     position = _WORD + int.from_bytes(view[:_WORD], "little")
     arrays = {}
     for name, dtype, shape in json.loads(bytes(view[_WORD:position])):
         position += -position % _WORD
-        arrays[name] = np.frombuffer(view, dtype, int(np.prod(shape)), position).reshape(shape)
+        arrays[name] = np.frombuffer(view, dtype, math.prod(shape), position).reshape(shape)
         position += arrays[name].nbytes
     return arrays
 
@@ -63,9 +62,10 @@ def parse_arrays(data: Any) -> dict[str, Array] | None:
 def read_arrays(path: Path) -> dict[str, Array] | None:
     """The arrays in a file, or None if it is missing or not whole."""
     try:
-        return parse_arrays(map_file(path))
+        view = memoryview(map_file(path))
     except OSError:
         return None
+    return parse_arrays(view) if xxhash.xxh3_64_digest(view[:-_WORD]) == view[-_WORD:] else None
 
 
 def pack_strings(name: str, strings: Sequence[str]) -> dict[str, Array]:

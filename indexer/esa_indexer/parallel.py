@@ -2,24 +2,32 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from itertools import chain, islice
 from typing import TYPE_CHECKING, TypeVar
+
+from esa_indexer.errors import InputError
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
 
+MOST_WORKERS = 1024
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
-def core_count() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def worker_count(jobs: int | None) -> int:
+    """`jobs`, or for None every core that this process may use."""
+    if jobs is None:
+        return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    if not isinstance(jobs, int) or not 1 <= jobs <= MOST_WORKERS:
+        raise InputError(f"jobs must be a whole number from 1 to {MOST_WORKERS}, not {jobs!r}.")
+    return jobs
 
 
 def map_ahead(
     executor: "Executor", function: Callable[[Item], Result], items: Iterable[Item], ahead: int
-) -> Iterator[Result]:
+) -> Generator[Result, None, None]:
     """`executor.map`, but with at most `ahead` items in flight, so memory stays flat."""
     pending: deque[Future[Result]] = deque()
     try:

@@ -91,6 +91,26 @@ def from_entries(rows: Array, ids: Array, values: Array, row_count: int) -> Rows
     return Rows(np.searchsorted(keys, np.arange(row_count + 1) << 32), keys.astype(np.uint32), sums)
 
 
+def aligned(parts: Sequence[Rows]) -> list[Rows]:
+    """Parts with rising ids, each filled up with zeros to hold all their entries. The first should be the largest."""
+    keys = [np.repeat(np.arange(part.row_count) << 32, part.sizes) | part.ids for part in parts]
+    starts, ids, values = parts[0]
+    all_keys, others = keys[0], np.concatenate([keys[0][:0], *keys[1:]])
+    places = np.searchsorted(all_keys, others)
+    lacking = np.unique(others[all_keys.take(places, mode="clip") != others] if len(all_keys) else others)
+    if len(lacking):
+        at = np.searchsorted(all_keys, lacking)
+        ids, values = np.insert(ids, at, lacking.astype(ids.dtype)), np.insert(values, at, 0)
+        starts = starts + np.searchsorted(lacking, np.arange(len(starts)) << 32)
+        places += np.searchsorted(lacking, others)
+    filled, first = [Rows(starts, ids, values)], 0
+    for part in parts[1:]:
+        filled.append(Rows(starts, ids, np.zeros(len(ids), part.values.dtype)))
+        filled[-1].values[places[first : first + len(part.ids)]] = part.values
+        first += len(part.ids)
+    return filled
+
+
 def runs(sizes: Array, budget: int) -> list[tuple[int, int]]:
     """Cut a sequence into (first, stop) runs whose sizes add up to about `budget`."""
     run_numbers = starts_of(sizes)[:-1] // budget

@@ -28,6 +28,10 @@ class TermCounter:
         self._lock = threading.Lock()
 
     @property
+    def word_count(self) -> int:
+        return self._words.size
+
+    @property
     def term_count(self) -> int:
         return self._terms.size
 
@@ -65,7 +69,8 @@ class TermCounter:
 
     def _encode(self, texts: Sequence[str]) -> bytes:
         if self._by_word is None:
-            texts = ["\0".join(terms_of(self._analyzer, text.replace("\0", " "))) for text in texts]
+            cleaned = (text.encode("utf-8", "replace").decode().replace("\0", " ") for text in texts)
+            texts = ["\0".join(terms_of(self._analyzer, text)) for text in cleaned]
         return END_OF_TEXT.join([*[text.encode("utf-8", "replace") for text in texts], b""])
 
     def _number_words(self, data: bytes) -> Array:

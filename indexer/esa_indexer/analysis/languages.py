@@ -17,6 +17,14 @@ UNSPACED = frozenset({"bo", "gan", "ja", "km", "lo", "lzh", "my", "th", "wuu", "
 _OTHER_NAMES = {name: code for code, name in STEMMERS.items()} | {
     "simple": "en", "nb": "no", "chinese": "zh", "japanese": "ja", "korean": "ko", "thai": "th",
 }  # fmt: skip
+# Whoosh's English list lacks these function words, and the halves of contractions.
+_MORE_ENGLISH_STOP_WORDS = """
+    across ain almost along already also although among amongst another anybody anyone anything aren around cannot
+    could couldn didn doesn either else etc even ever every everybody everyone everything hadn hasn haven however
+    isn ll many may might much must neither nobody nothing often onto others per quite rather re several shall
+    shouldn since somebody someone something still therefore though thus toward towards unless upon ve via wasn
+    weren whatever whereas whether whichever whoever whose within without would wouldn yet
+"""
 
 
 def language_code(name: str) -> str:
@@ -31,7 +39,7 @@ def language_code(name: str) -> str:
 def stop_words(code: str) -> frozenset[str]:
     from whoosh.lang.stopwords import stoplists
 
-    return frozenset(stoplists.get(code, ()))
+    return frozenset([*stoplists.get(code, ()), *(_MORE_ENGLISH_STOP_WORDS.split() if code == "en" else ())])
 
 
 def stemmer_name(code: str) -> str | None:

@@ -1,0 +1,40 @@
+"""A segment's per-document facts as arrays, so that opening an index need not read all of it.
+
+A summary holds nothing that the segment does not, and is computed again where it is missing.
+"""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from esa_indexer.array_file import pack_strings, write_arrays
+from esa_indexer.rows import Array
+from esa_indexer.schema import INCOMING_LINKS, SENSE, SOURCE, TITLE, URL
+from esa_indexer.whoosh_format.segment_writer import FieldPostings, write_segment
+
+SUMMARY_ENDING = ".summary"
+
+
+def length_key(field: str) -> str:
+    return f"length.{field}"
+
+
+def summarise_stored(documents: Sequence[Mapping[str, Any]]) -> dict[str, Array]:
+    arrays = {}
+    for name in (TITLE, URL, SOURCE):
+        arrays |= pack_strings(name, [document.get(name) or "" for document in documents])
+    arrays[INCOMING_LINKS] = np.array([document.get(INCOMING_LINKS, -1) for document in documents], np.int32)
+    arrays[SENSE] = np.array([document.get(SENSE, False) for document in documents], bool)
+    return arrays
+
+
+def write_summarised_segment(
+    folder: Path, fields: Mapping[str, FieldPostings], stored: Sequence[dict[str, Any]], threads: int
+) -> Any:
+    """Stock Whoosh takes the summary for one of the segment's files, and deletes it with them."""
+    segment = write_segment(folder, fields, stored, threads)
+    lengths = {length_key(name): field.lengths for name, field in fields.items()}
+    write_arrays(folder / f"{segment.segment_id()}{SUMMARY_ENDING}", summarise_stored(stored) | lengths)
+    return segment

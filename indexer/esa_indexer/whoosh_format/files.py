@@ -1,0 +1,57 @@
+"""The files of an index, as bytes in memory."""
+
+import os
+import struct
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from esa_indexer.array_file import map_file
+from esa_indexer.errors import BadIndexError, ESAError, UntrustedIndexError
+from esa_indexer.whoosh_format.pickles import load_plain, stream
+
+
+class IndexFiles:
+    """A folder, or the contents of a Whoosh `RamStorage`."""
+
+    def __init__(self, place: Path | Mapping[str, bytes]) -> None:
+        self.place = place
+
+    def __str__(self) -> str:
+        return str(self.place) if isinstance(self.place, Path) else "The index in memory"
+
+    def names(self) -> list[str]:
+        return os.listdir(self.place) if isinstance(self.place, Path) else list(self.place)
+
+    def read(self, name: str) -> Any:
+        if isinstance(self.place, Path):
+            return map_file(self.place / name)
+        if name not in self.place:
+            raise FileNotFoundError(2, "No such file", name)
+        return self.place[name]
+
+
+def compound_members(data: Any) -> dict[str, memoryview]:
+    """The files inside a `.seg` file, by name."""
+    view = memoryview(data)
+    (directory_start,) = struct.unpack_from("!q", view)
+    directory = load_plain(stream(view[directory_start:]), "latin-1")
+    return {
+        name: view[entry["offset"] : entry["offset"] + entry["length"]] for name, entry in directory.items()
+    }
+
+
+@contextmanager
+def reporting_damage(files: IndexFiles, part: str) -> Iterator[None]:
+    """Damaged bytes fail in too many ways to list, so any failure to decode `part` is reported as damage."""
+    try:
+        yield
+    except UntrustedIndexError as error:
+        raise UntrustedIndexError(f"{files} is refused: {part} {error}.") from None
+    except (ESAError, OSError):
+        raise
+    except Exception as error:
+        raise BadIndexError(
+            f"{files} is damaged: {part} cannot be read ({error}). Restore the index or build it again."
+        ) from error
