@@ -1,0 +1,1 @@
+"""The build: batches -> shards of term counts -> selection -> inverted segments -> commit."""

@@ -1,0 +1,134 @@
+"""The build, from the user's arguments to the report."""
+
+import os
+import time
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from esa_indexer.analysis.languages import language_code, stemmer_name
+from esa_indexer.analysis.stem_check import record_stems
+from esa_indexer.building.counting import count_sources, job_name
+from esa_indexer.building.named_sources import default_index, resolve_names
+from esa_indexer.building.report import BuildReport
+from esa_indexer.building.segments import SegmentBuilder
+from esa_indexer.building.selection import Choice, Selection, ShardFile, choose_concepts, describe
+from esa_indexer.building.shard import Shard
+from esa_indexer.building.vocabulary import Vocabulary
+from esa_indexer.building.workspace import open_workspace
+from esa_indexer.documents import ReadOptions, Source
+from esa_indexer.errors import InputError, SourceError
+from esa_indexer.parallel import worker_count
+from esa_indexer.progress import progress_bar
+from esa_indexer.schema import attach_notes, make_schema
+from esa_indexer.sources.detect import open_sources
+from esa_indexer.whoosh_format.toc import commit
+
+PathLike = str | os.PathLike[str]
+
+
+def build(
+    sources: Any,
+    index: PathLike | None = None,
+    *,
+    language: str | None = None,
+    select: str | None = None,
+    min_words: int | None = None,
+    min_links: int | None = None,
+    min_df: int | None = None,
+    max_concepts: int | None = None,
+    title_column: str | None = None,
+    text_column: str | Sequence[str] | None = None,
+    group_by: str | None = None,
+    allow_partial: bool = False,
+    pages: PathLike | Sequence[PathLike] = (),
+    all_languages: bool = False,
+    mirror: str | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    overwrite: bool = False,
+    progress: bool = True,
+) -> BuildReport:
+    """Index `sources` in the folder `index`. docs/building.md describes the options.
+
+    `sources` is a path, a wiki's name, "wordnet", an iterable of (title, text) pairs or dicts, a DataFrame, or a
+    list of these. `index` may be left out for a wiki's name. If the build fails, the folder stays as it was.
+    """
+    started = time.perf_counter()
+    selection = Selection(select, min_words, min_links, min_df, max_concepts)
+    jobs = worker_count(jobs)
+    language = language and language_code(language)
+    warc_files = [Path(page) for page in ([pages] if isinstance(pages, str | os.PathLike) else pages)]
+    options = ReadOptions(title_column, text_column, group_by, allow_partial, warc_files, all_languages)
+    folder = default_index(sources) if index is None else Path(index).expanduser()
+
+    with open_workspace(folder, overwrite) as workspace:
+        opened = open_sources(resolve_names(sources, mirror, progress), options)
+        language = _language(language, opened)
+        rules = [selection.rules_for(source) for source in opened]
+        shard_folder = workspace.shard_folder(job_name(opened, rules, language, options))
+        shards, resumed = count_sources(opened, rules, language, shard_folder, jobs, scheduler, progress)
+        _check_none_is_empty(opened, shards)
+
+        with progress_bar("Indexing", 2 * len(shards), " steps", progress) as advance:
+            choice = choose_concepts(shards, selection)
+            least = selection.least_concepts_per_term(opened)
+            vocabulary = Vocabulary(shards, choice, least, workspace.scratch, jobs, advance)
+            if not vocabulary.text_term_count:
+                advice = (
+                    f"stands in {least} concepts. Use --min-df 1, or --select all"
+                    if least > 1
+                    else "is indexable"
+                )
+                raise SourceError(f"No word of {', '.join(map(describe, opened))} {advice}.")
+            segments = SegmentBuilder(shards, choice, vocabulary, jobs).write(workspace.segments, advance)
+
+        size = sum(file.stat().st_size for file in workspace.segments.iterdir())
+        kept = _concepts_by_source(shards, choice)
+        schema, stemmer = make_schema(language), stemmer_name(language)
+        stems = stemmer and record_stems(stemmer, filter(str.isalpha, choice.tally.sample.lower().split()))
+        attach_notes(schema, language=language, sources=kept, stems=stems)
+        commit(workspace.segments, folder, schema, segments)
+
+    return BuildReport(
+        index=folder,
+        language=language,
+        read=choice.tally.read,
+        kept=sum(kept.values()),
+        dropped=dict(choice.tally.dropped.most_common()),
+        malformed=choice.tally.malformed,
+        terms=vocabulary.text_term_count,
+        rare_terms=vocabulary.rare_term_count,
+        size=size,
+        seconds=time.perf_counter() - started,
+        resumed_shards=resumed,
+    )
+
+
+def _language(asked: str | None, sources: Sequence[Source]) -> str:
+    own = {language_code(source.language) for source in sources if source.language}
+    if not asked and len(own) > 1:
+        raise InputError(
+            f"The sources are in several languages ({', '.join(sorted(own))}). Choose with --language."
+        )
+    language = asked or min(own, default="en")
+    if language != "en" and any(source.is_dictionary for source in sources):
+        raise InputError(f"wordnet is English, and this index is in {language!r}. Leave it out.")
+    return language
+
+
+def _check_none_is_empty(sources: Sequence[Source], shards: Sequence[ShardFile]) -> None:
+    if not sources:
+        raise InputError("There is nothing to index. Give at least one source or document.")
+    for source in sources:
+        own = (Shard(file.path) for file in shards if file.source is source)
+        if not any(len(shard.keys) or shard.tally["dropped"] for shard in own):
+            raise SourceError(f"{describe(source)} holds no documents.")
+
+
+def _concepts_by_source(shards: Sequence[ShardFile], choice: Choice) -> dict[str, int]:
+    counts: Counter[str] = Counter()
+    for number, file in enumerate(shards):
+        counts[file.source.name] += int((choice.concepts[choice.of_shard(number)] >= 0).sum())
+    return dict(counts)

@@ -1,0 +1,79 @@
+"""Feeds every source's batches to the workers, and spills their shards to disk."""
+
+import hashlib
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple
+
+import Stemmer
+
+from esa_indexer.array_file import read_arrays, write_arrays
+from esa_indexer.building.executors import open_workers
+from esa_indexer.building.selection import Rules, ShardFile
+from esa_indexer.building.shard import ShardTask, count_shard, forget_words
+from esa_indexer.documents import ReadOptions, Source
+from esa_indexer.parallel import map_ahead
+from esa_indexer.progress import progress_bar
+
+_WORTH_PROCESSES = 1 << 20  # bytes of markup; a process takes a second to start
+
+
+class Counted(NamedTuple):
+    shards: list[ShardFile]
+    resumed: int
+    """How many shards an earlier attempt had finished."""
+
+
+def job_name(
+    sources: Sequence[Source], rules: Sequence[Rules], language: str, options: ReadOptions
+) -> str | None:
+    """A digest of all that shards depend on, our own code included; None if a source cannot be read twice."""
+    if not all(source.files for source in sources):
+        return None
+    files = [*(file for source in sources for file in source.files), *options.pages]
+    files += sorted(Path(__file__).parents[1].rglob("*.py"))
+    if not all(file.is_file() for file in files):
+        return None
+    states = [(str(file.resolve()), (state := file.stat()).st_size, state.st_mtime_ns) for file in files]
+    job = states, [own.articles_only for own in rules], language, options, Stemmer.version()
+    return hashlib.sha256(ascii(job).encode()).hexdigest()[:24]
+
+
+def count_sources(
+    sources: Sequence[Source], rules: Sequence[Rules], language: str, folder: Path, jobs: int,
+    scheduler: str | None, progress: bool,
+) -> Counted:  # fmt: skip
+    shards: list[ShardFile] = []
+    in_flight: deque[tuple[Path, int]] = deque()
+    sizes = [source.size for source in sources]
+    total = None if None in sizes else sum(filter(None, sizes))
+    markup = sum(source.size or _WORTH_PROCESSES for source in sources if source.has_markup)
+
+    def unfinished_tasks() -> Iterator[ShardTask]:
+        for source, own_rules in zip(sources, rules, strict=True):
+            for batch in source.batches():
+                path = folder / str(len(shards))
+                shards.append(ShardFile(path, source, own_rules))
+                if read_arrays(path) is None:
+                    in_flight.append((path, batch.size))
+                    yield ShardTask(batch, language, own_rules.articles_only)
+                else:
+                    advance(batch.size)
+
+    counted = 0
+    try:
+        with (
+            open_workers(jobs, scheduler, markup >= _WORTH_PROCESSES) as (executor, size),
+            progress_bar("Reading", total, "B", progress) as advance,
+            closing(map_ahead(executor, count_shard, unfinished_tasks(), 2 * size + 1)) as results,
+        ):
+            for arrays in results:
+                path, batch_size = in_flight.popleft()
+                write_arrays(path, arrays)
+                advance(batch_size)
+                counted += 1
+    finally:
+        forget_words()
+    return Counted(shards, len(shards) - counted)

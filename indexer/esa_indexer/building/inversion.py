@@ -1,0 +1,94 @@
+"""Turns documents' term counts into terms' postings."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import compress
+from typing import NamedTuple
+
+import numpy as np
+
+from esa_indexer.jit import Kernel
+from esa_indexer.parallel import map_threads
+from esa_indexer.rows import Array, Rows, starts_of
+from esa_indexer.whoosh_format.segment_writer import FieldPostings
+
+
+class Part(NamedTuple):
+    """Some documents' counts, in which terms have numbers of their own."""
+
+    counts: Rows
+    docs: Array
+    """Per row, its document in the segment, in rising order; negative to leave the row out."""
+    ranks: Array
+    """Per term, its place in the sorted vocabulary; -1 to leave it out."""
+    doc_counts: Array
+    """Per term, how many of the rows that are kept have it."""
+
+
+def count_docs(counts: Rows, docs: Array, term_count: int) -> Array:
+    """`Part.doc_counts`."""
+    doc_counts = np.zeros(term_count, np.uint32)
+    _count_docs(counts.starts, _frozen(counts.ids), docs, doc_counts, steps=len(counts.ids))
+    return doc_counts
+
+
+def invert(
+    parts: Callable[[], Iterator[Part]], vocabulary: Sequence[bytes], doc_count: int, threads: int
+) -> FieldPostings:
+    """A counting sort. The parts, in document order, are gone through twice and never held together."""
+    sizes = np.zeros(len(vocabulary) + 1, np.int64)  # the last place takes the terms that are left out
+    for part in parts():
+        sizes[part.ranks] += part.doc_counts
+    next_free = starts_of(sizes[:-1])
+    present = sizes[:-1] > 0
+    starts = starts_of(sizes[:-1][present])
+    docs, counts = np.empty(starts[-1], np.uint32), np.empty(starts[-1], np.uint32)
+    lengths = np.zeros(doc_count, np.int64)
+
+    def reserve(part: Part) -> tuple[Part, Array]:
+        places = np.where(part.ranks >= 0, next_free[part.ranks], -1)
+        next_free[part.ranks] += part.doc_counts
+        return part, places
+
+    def fill(reserved: tuple[Part, Array]) -> None:
+        part, places = reserved
+        rows, terms, values = part.counts
+        _scatter(
+            rows, _frozen(terms), _frozen(values), part.docs, places, docs, counts, lengths, steps=len(terms)
+        )
+
+    for _ in map_threads(fill, map(reserve, parts()), threads):
+        pass
+    return FieldPostings(list(compress(vocabulary, present.tolist())), Rows(starts, docs, counts), lengths)
+
+
+def _frozen(array: Array) -> Array:
+    """Read-only, as mapped arrays are, so that one compiled kernel serves both kinds."""
+    view = array.view()
+    view.flags.writeable = False
+    return view
+
+
+@Kernel
+def _count_docs(starts: Array, terms: Array, row_docs: Array, doc_counts: Array) -> None:
+    for row in range(len(row_docs)):
+        if row_docs[row] >= 0:
+            for entry in range(starts[row], starts[row + 1]):
+                doc_counts[terms[entry]] += 1
+
+
+@Kernel
+def _scatter(
+    starts: Array, terms: Array, values: Array, row_docs: Array, places: Array, docs: Array, counts: Array,
+    lengths: Array,
+) -> None:  # fmt: skip
+    for row in range(len(row_docs)):
+        doc = row_docs[row]
+        if doc >= 0:
+            length = 0
+            for entry in range(starts[row], starts[row + 1]):
+                place = places[terms[entry]]
+                if place >= 0:
+                    places[terms[entry]] = place + 1
+                    docs[place], counts[place] = doc, values[entry]
+                    length += int(values[entry])
+            lengths[doc] = length

@@ -1,0 +1,96 @@
+"""Writes the chosen concepts as segments, each small enough to invert in memory."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from esa_indexer.building.inversion import Part, invert
+from esa_indexer.building.selection import Choice, ShardFile
+from esa_indexer.building.shard import COUNTED_FIELDS, Shard
+from esa_indexer.building.vocabulary import Vocabulary, whole_part
+from esa_indexer.rows import Array, Rows, runs, starts_of
+from esa_indexer.schema import ALIASES, INCOMING_LINKS, LINKS, SENSE, SOURCE, TITLE, URL
+from esa_indexer.summary import write_summarised_segment
+
+SEGMENT_POSTINGS = 64 << 20
+"""Inverting takes 8 bytes a posting."""
+_POSTINGS_PER_CONCEPT = 100  # what a concept's stored fields weigh in memory
+
+
+class SegmentBuilder:
+    def __init__(
+        self, shards: Sequence[ShardFile], choice: Choice, vocabulary: Vocabulary, threads: int
+    ) -> None:
+        self._shards, self._choice, self._vocabulary, self._threads = shards, choice, vocabulary, threads
+        self._kept = [np.flatnonzero(choice.concepts[choice.of_shard(n)] >= 0) for n in range(len(shards))]
+        self._first_concepts = starts_of([*map(len, self._kept)])
+
+    def write(self, folder: Path, advance: Callable[[int], object]) -> list[Any]:
+        segments = []
+        sizes = self._vocabulary.posting_counts + _POSTINGS_PER_CONCEPT * np.diff(self._first_concepts)
+        for first, stop in runs(sizes, SEGMENT_POSTINGS):
+            if numbers := [number for number in range(first, stop) if len(self._kept[number])]:
+                segments.append(self._write_segment(folder, numbers))
+            advance(stop - first)
+        return segments
+
+    def _write_segment(self, folder: Path, numbers: list[int]) -> Any:
+        first, stop = self._first_concepts[[numbers[0], numbers[-1] + 1]].tolist()
+        vocabulary = self._vocabulary
+        inverted = partial(invert, doc_count=stop - first, threads=self._threads)
+
+        def shard_parts(field: str) -> Iterator[Part]:
+            return (vocabulary.shard_part(number, field, first) for number in numbers)
+
+        fields = {field: inverted(partial(shard_parts, field), vocabulary.terms) for field in COUNTED_FIELDS}
+        fields[ALIASES] = inverted([vocabulary.alias_part(first, stop)].__iter__, vocabulary.terms)
+        links = self._links(numbers)
+        titles, title_ranks = self._sorted_titles if len(links.ids) else ([], np.zeros(0, np.int32))
+        fields[LINKS] = inverted([whole_part(links, title_ranks)].__iter__, titles)
+        stored = [document for number in numbers for document in self._stored(number)]
+        return write_summarised_segment(folder, fields, stored, self._threads)
+
+    def _links(self, numbers: list[int]) -> Rows:
+        """For each concept of these shards, the concepts that it links to."""
+        choice, sizes, targets = self._choice, [], []
+        for number in numbers:
+            shard = Shard(self._shards[number].path)
+            links = choice.resolver.links(shard, choice.first_candidates[number]).take(self._kept[number])
+            links = links.where(choice.concepts[links.ids] >= 0)
+            sizes.append(links.sizes)
+            targets.append(choice.concepts[links.ids].astype(np.uint32))
+        all_targets = np.concatenate(targets)
+        return Rows(starts_of(np.concatenate(sizes)), all_targets, np.ones_like(all_targets))
+
+    @cached_property
+    def _sorted_titles(self) -> tuple[list[bytes], Array]:
+        """The links field's vocabulary, and each concept's rank in it. Only one concept of a title has links."""
+        titles = [
+            title.encode()
+            for file, kept in zip(self._shards, self._kept, strict=True)
+            for title in Shard(file.path).strings(TITLE, kept)
+        ]
+        order = sorted(range(len(titles)), key=titles.__getitem__)
+        return [titles[concept] for concept in order], np.argsort(order).astype(np.int32)
+
+    def _stored(self, number: int) -> Iterator[dict[str, Any]]:
+        file, kept = self._shards[number], self._kept[number]
+        shard = Shard(file.path)
+        incoming = self._choice.incoming[self._choice.of_shard(number)][kept].tolist()
+        shared = (
+            {SOURCE: file.source.name, SENSE: True}
+            if file.source.is_dictionary
+            else {SOURCE: file.source.name}
+        )
+        for title, url, links in zip(
+            shard.strings(TITLE, kept), shard.strings(URL, kept), incoming, strict=True
+        ):
+            document: dict[str, Any] = {TITLE: title, **shared}
+            if url:
+                document[URL] = url
+            if links >= 0:
+                document[INCOMING_LINKS] = links
+            yield document

@@ -1,0 +1,169 @@
+"""Chooses which documents become concepts."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields
+from numbers import Integral
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import Stemmer
+
+from esa_indexer.building.link_graph import LinkResolver
+from esa_indexer.building.shard import Shard
+from esa_indexer.documents import Source
+from esa_indexer.errors import BuildError, InputError, SourceError
+from esa_indexer.rows import Array, starts_of
+
+WIKI_MIN_WORDS = 100
+WIKI_MIN_LINKS = 5
+WIKI_MIN_DF = 3
+WIKI_MAX_CONCEPTS = 250_000
+
+
+class Rules(NamedTuple):
+    """The selection for one source."""
+
+    articles_only: bool
+    min_words: int
+    min_links: int
+
+
+class ShardFile(NamedTuple):
+    path: Path
+    source: Source
+    rules: Rules
+
+
+@dataclass(frozen=True)
+class Selection:
+    """What the user asked for; None leaves the choice to the kind of source."""
+
+    select: str | None = None
+    min_words: int | None = None
+    min_links: int | None = None
+    min_df: int | None = None
+    max_concepts: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.select not in (None, "wikipedia", "all"):
+            raise InputError(f"select must be 'wikipedia' or 'all', not {self.select!r}.")
+        for option in fields(self)[1:]:
+            value, least = getattr(self, option.name), int(option.name == "max_concepts")
+            if value is not None and (not isinstance(value, Integral) or value < least):
+                raise InputError(f"{option.name} must be a whole number of at least {least}, not {value!r}.")
+
+    def rules_for(self, source: Source) -> Rules:
+        if source.is_dictionary:
+            return Rules(False, 0, 0)
+        wiki = self.select == "wikipedia" if self.select else source.is_wiki
+        return Rules(
+            wiki,
+            WIKI_MIN_WORDS * wiki if self.min_words is None else self.min_words,
+            WIKI_MIN_LINKS * wiki if self.min_links is None else self.min_links,
+        )
+
+    def least_concepts_per_term(self, sources: Sequence[Source]) -> int:
+        """By default rare terms go only if none of them can come from a user's own documents."""
+        if self.min_df is not None:
+            return self.min_df
+        wikis = [self.rules_for(source).articles_only for source in sources if not source.is_dictionary]
+        return WIKI_MIN_DF if wikis and all(wikis) else 1
+
+
+@dataclass
+class Tally:
+    read: int = 0
+    malformed: int = 0
+    dropped: Counter[str] = field(default_factory=Counter)
+    sample: str = ""
+    """Some running text, to check the stemmer on."""
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Candidates are numbered through all shards, and concepts in the same order."""
+
+    first_candidates: Array
+    concepts: Array
+    """Per candidate, its concept's number or -1; one more -1 follows, so that -1 maps to itself."""
+    incoming: Array
+    """Links per candidate; -1 where its source has no links."""
+    resolver: LinkResolver
+    tally: Tally
+
+    def of_shard(self, number: int) -> slice:
+        return slice(*self.first_candidates[number : number + 2])
+
+
+def choose_concepts(shards: Sequence[ShardFile], selection: Selection) -> Choice:
+    tally = Tally()
+    keys, words, outgoing, redirects = _read_candidates(shards, tally)
+    sizes = [len(shard_keys) for shard_keys in keys]
+    first_candidates = starts_of(sizes)
+    keys, words, outgoing, redirects = map(np.concatenate, (keys, words, outgoing, redirects))
+    wiki, min_words, min_links = (
+        np.repeat(rule, sizes) for rule in zip(*(s.rules for s in shards), strict=True)
+    )
+    kept = np.ones(len(keys), bool)
+
+    def drop(candidates: Array, reason: str) -> None:
+        if count := int(np.count_nonzero(kept[candidates])):
+            tally.dropped[reason] += count
+        kept[candidates] = False
+
+    drop(words < min_words, f"under {min_words.max(initial=0)} words (--min-words)")
+    resolver = LinkResolver(keys, kept, redirects)
+    incoming = np.zeros(len(keys), np.int64)
+    if (outgoing > 0).any():
+        for shard, first in zip(shards, first_candidates, strict=False):
+            np.add.at(incoming, resolver.links(Shard(shard.path), first).ids, 1)
+    few_links = (outgoing >= 0) & (np.maximum(incoming, outgoing) < min_links)
+    drop(few_links, f"under {min_links.max(initial=0)} links (--min-links)")
+
+    articles = np.flatnonzero(kept & wiki)
+    drop(np.delete(articles, np.unique(keys[articles], return_index=True)[1]), "repeated title")
+
+    senses = np.repeat([shard.source.is_dictionary for shard in shards], sizes)
+    capped = np.flatnonzero(kept & (~senses if selection.max_concepts else wiki))
+    most = selection.max_concepts or WIKI_MAX_CONCEPTS
+    best_first = capped[np.lexsort((-words[capped], -incoming[capped]))]
+    drop(best_first[most:], f"not among the {most:,} best linked (--max-concepts)")
+
+    if not kept.any():
+        raise _nothing_left(shards, tally)
+    concepts = np.append(np.where(kept, np.cumsum(kept) - 1, -1), -1)
+    return Choice(first_candidates, concepts, np.where(outgoing >= 0, incoming, -1), resolver, tally)
+
+
+def _read_candidates(shards: Sequence[ShardFile], tally: Tally) -> list[Any]:
+    """Per shard: title keys, word counts, outgoing links and redirects."""
+    columns = []
+    for file in shards:
+        shard = Shard(file.path)
+        own = shard.tally
+        if own["stemmer_release"] != Stemmer.version():
+            raise BuildError(
+                f"A worker has PyStemmer {own['stemmer_release']} and this machine has {Stemmer.version()}. "
+                "Install the same release everywhere."
+            )
+        tally.read += len(shard.keys) + sum(own["dropped"].values())
+        tally.malformed += own["malformed"]
+        tally.dropped.update(own["dropped"])
+        tally.sample = max(tally.sample, own["sample"], key=len)
+        columns.append(
+            [array.copy() for array in (shard.keys, shard.word_counts, shard.outgoing, shard.redirects)]
+        )
+    return list(zip(*columns, strict=True))
+
+
+def _nothing_left(shards: Sequence[ShardFile], tally: Tally) -> SourceError:
+    reasons = "; ".join(f"{count:,} {reason}" for reason, count in tally.dropped.most_common())
+    advice = " Use --select all to keep every article." if any(s.rules.articles_only for s in shards) else ""
+    names = ", ".join(dict.fromkeys(describe(shard.source) for shard in shards))
+    return SourceError(f"No concept is left of {names}. Dropped: {reasons}.{advice}")
+
+
+def describe(source: Source) -> str:
+    return str(source.files[0]) if len(source.files) == 1 else source.name

@@ -1,0 +1,168 @@
+"""The step that workers run: one batch of documents into one shard of counts."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import Stemmer
+from xxhash import xxh3_64_intdigest
+
+from esa_indexer.analysis import TermCounter, make_analyzer
+from esa_indexer.array_file import map_file, pack_strings, parse_arrays, unpack_strings
+from esa_indexer.building.page_kinds import non_article_kind
+from esa_indexer.documents import Batch, Document, Redirect
+from esa_indexer.rows import Array, Rows, starts_of
+from esa_indexer.schema import ALIASES, LEAD, LEAD_CHARACTERS, TEXT, TITLE, URL
+
+COUNTED_FIELDS = (TEXT, TITLE, LEAD)
+_COUNTER_BYTES = 400 << 20
+_SAMPLE_CHARACTERS = 20_000
+
+
+@dataclass(frozen=True)
+class ShardTask:
+    batch: Batch
+    language: str
+    articles_only: bool
+
+
+class Shard:
+    """A batch's *candidates* (the documents that may become concepts), and the links of all its pages.
+
+    Titles are known by 64-bit keys, so that the link graph of a whole wiki needs no strings.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self._arrays = arrays = parse_arrays(map_file(path))
+        self.keys, self.word_counts = arrays["keys"], arrays["word_counts"]
+        self.outgoing = arrays["outgoing"]
+        """How many titles each candidate links to; -1 where the source has no links."""
+        self.spelling = arrays["spelling"]
+        self.redirects = arrays["redirects"]
+        """Rows of (from, to)."""
+        self.targets = arrays["targets"]
+        self.links = Rows(arrays["link_starts"], arrays["link_targets"], arrays["link_targets"])
+        """Positions in `targets`: a row for each candidate, and then for each other page."""
+
+    @property
+    def tally(self) -> dict[str, Any]:
+        return json.loads(self._arrays["tally"].tobytes())
+
+    def counts(self, field: str) -> Rows:
+        """Positions in `spelling`: a row for each candidate or, in the aliases field, for each target."""
+        rows = Rows(self._arrays["starts"], self._arrays["terms"], self._arrays["counts"])
+        if field == ALIASES:
+            return rows.between(len(COUNTED_FIELDS) * len(self.keys), rows.row_count)
+        first = COUNTED_FIELDS.index(field) * len(self.keys)
+        return rows.between(first, first + len(self.keys))
+
+    def strings(self, field: str, candidates: Array) -> list[str]:
+        return unpack_strings(self._arrays, field, candidates)
+
+
+def count_shard(task: ShardTask) -> dict[str, Array]:
+    """The arrays of a `Shard`."""
+    candidates: list[Document] = []
+    other_pages: list[Document] = []
+    redirects: list[Redirect] = []
+    dropped: Counter[str] = Counter()
+    for record in task.batch.parse():
+        if isinstance(record, Redirect):
+            redirects.append(record)
+        elif not isinstance(record, Document):
+            dropped[record.reason] += 1
+        elif task.articles_only and (kind := non_article_kind(record, task.language)):
+            dropped[kind] += 1
+            other_pages.append(record)
+        else:
+            candidates.append(record)
+    if redirects:
+        dropped["redirect"] += len(redirects)
+
+    pages = candidates + other_pages
+    names_by_target, link_rows = _gather_links(pages, redirects)
+    titles = [document.title for document in candidates]
+    texts = [document.text for document in candidates]
+    counter = _counter(task.language)
+    rows, spelling = counter.count_apart(
+        [*texts, *titles, *map(_lead, candidates), *names_by_target.values()]
+    )
+    if counter.bytes_used > _COUNTER_BYTES:
+        forget_words()
+
+    text_rows = rows.between(0, len(candidates))
+    sample = " ".join(text[:_SAMPLE_CHARACTERS] for text in texts[:50])[:_SAMPLE_CHARACTERS]
+    tally = {
+        "dropped": dropped,
+        "malformed": sum(page.malformed for page in pages),
+        "stemmer_release": Stemmer.version(),
+        "sample": sample,
+    }
+    return {
+        "tally": np.frombuffer(json.dumps(tally).encode(), np.uint8),
+        "keys": title_keys(titles),
+        "word_counts": text_rows.sums(text_rows.values),
+        "outgoing": np.array(
+            [
+                -1 if page.links is None else len(row)
+                for page, row in zip(candidates, link_rows, strict=False)
+            ],
+            np.int32,
+        ),
+        "starts": rows.starts,
+        "terms": rows.ids,
+        "counts": rows.values,
+        "spelling": np.frombuffer(spelling, np.uint8),
+        "redirects": title_keys(title for one in redirects for title in (one.title, one.target)).reshape(
+            -1, 2
+        ),
+        "targets": title_keys(names_by_target),
+        "link_starts": starts_of([*map(len, link_rows)]),
+        "link_targets": np.array([target for row in link_rows for target in row], np.uint32),
+        **pack_strings(TITLE, titles),
+        **pack_strings(URL, [document.url or "" for document in candidates]),
+    }
+
+
+def title_keys(titles: Iterable[str]) -> Array:
+    """As on a wiki, the first letter's case and underscores make no difference."""
+    names = ((title[:1].upper() + title[1:]).replace("_", " ").encode("utf-8", "replace") for title in titles)
+    return np.fromiter(map(xxh3_64_intdigest, names), np.uint64)
+
+
+def forget_words() -> None:
+    _counter.cache_clear()
+
+
+@lru_cache(maxsize=1)
+def _counter(language: str) -> TermCounter:
+    """Shared by a process's shards, so that a word is stemmed once."""
+    return TermCounter(make_analyzer(language))
+
+
+def _lead(document: Document) -> str:
+    if document.lead is not None:
+        return document.lead
+    if len(document.text) <= LEAD_CHARACTERS:
+        return document.text
+    return document.text[: LEAD_CHARACTERS + 1].rsplit(" ", 1)[0]
+
+
+def _gather_links(
+    pages: Sequence[Document], redirects: Sequence[Redirect]
+) -> tuple[dict[str, str], list[set[int]]]:
+    """What the pages and redirects call each target, and the positions of each page's targets among those."""
+    names: dict[str, list[str]] = {}
+    for page in pages:
+        for target, anchor in page.links or ():
+            names.setdefault(target, []).append(anchor)
+    for redirect in redirects:
+        names.setdefault(redirect.target, []).append(redirect.title)
+    position = {target: number for number, target in enumerate(names)}
+    link_rows = [{position[target] for target, _ in page.links or ()} for page in pages]
+    return {target: "\n".join(anchors) for target, anchors in names.items()}, link_rows
