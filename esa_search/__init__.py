@@ -1,1 +1,96 @@
-"""Explicit Semantic Analysis on a Whoosh index."""
+"""Explicit Semantic Analysis on a Whoosh index: texts into named concepts, with explained relatedness."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from esa_indexer.errors import (
+    BadIndexError,
+    BuildError,
+    DownloadError,
+    ESAError,
+    InputError,
+    MissingExtraError,
+    SourceError,
+    UntrustedIndexError,
+)
+from esa_indexer.version import __version__
+
+if TYPE_CHECKING:
+    from esa_indexer.building.build import build
+    from esa_indexer.building.report import BuildReport
+    from esa_indexer.documents import Document
+    from esa_search.classification.by_examples import ESAClassifier
+    from esa_search.classification.by_labels import Classification
+    from esa_search.cross_lingual.esa import CrossLingualESA
+    from esa_search.esa import ESA
+    from esa_search.evaluation import Evaluation, evaluate
+    from esa_search.explanation import Explanation, SharedConcept
+    from esa_search.knowledge.optimize import optimize
+    from esa_search.recipe import Recipe
+    from esa_search.related.neighbours import RelatedWord
+    from esa_search.results import Concept, ConceptList, Interpretation
+    from esa_search.search.collection import Collection, Hit
+
+# Loaded on first use, so that a look-up does not wait for the indexer's imports.
+_HOMES = {
+    "BuildReport": "esa_indexer.building.report",
+    "Classification": "esa_search.classification.by_labels",
+    "ESAClassifier": "esa_search.classification.by_examples",
+    "RelatedWord": "esa_search.related.neighbours",
+    "Collection": "esa_search.search.collection",
+    "Hit": "esa_search.search.collection",
+    "CrossLingualESA": "esa_search.cross_lingual.esa",
+    "ConceptList": "esa_search.results",
+    "Concept": "esa_search.results",
+    "Document": "esa_indexer.documents",
+    "ESA": "esa_search.esa",
+    "Evaluation": "esa_search.evaluation",
+    "Explanation": "esa_search.explanation",
+    "Interpretation": "esa_search.results",
+    "Recipe": "esa_search.recipe",
+    "SharedConcept": "esa_search.explanation",
+    "build": "esa_indexer.building.build",
+    "evaluate": "esa_search.evaluation",
+    "optimize": "esa_search.knowledge.optimize",
+}
+
+__all__ = [
+    "ESA",
+    "BadIndexError",
+    "BuildError",
+    "BuildReport",
+    "Classification",
+    "Collection",
+    "Concept",
+    "ConceptList",
+    "CrossLingualESA",
+    "Document",
+    "DownloadError",
+    "ESAClassifier",
+    "ESAError",
+    "Evaluation",
+    "Explanation",
+    "Hit",
+    "InputError",
+    "Interpretation",
+    "MissingExtraError",
+    "Recipe",
+    "RelatedWord",
+    "SharedConcept",
+    "SourceError",
+    "UntrustedIndexError",
+    "__version__",
+    "build",
+    "evaluate",
+    "optimize",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -4,6 +4,9 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from esa_search import ESA, build
+from support.corpus import ANIMALS_AND_THINGS
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )
@@ -25,3 +28,14 @@ def shared():
     if not (folder / "data").is_dir():
         pytest.skip("needs ../shared/data")
     return folder
+
+
+@pytest.fixture(scope="session")
+def small_index(tmp_path_factory, private_user_folders):
+    """The folder of an index of `support.corpus.ANIMALS_AND_THINGS`. Do not change it."""
+    return build(ANIMALS_AND_THINGS, tmp_path_factory.mktemp("small") / "index").index
+
+
+@pytest.fixture(scope="session")
+def small_esa(small_index):
+    return ESA(small_index)

@@ -1,0 +1,72 @@
+"""Checks the texts that users pass, and cuts batches into chunks so that memory stays flat."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, islice
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from esa_indexer.errors import InputError
+from esa_indexer.rows import runs
+
+LONGEST_TEXT = 200_000_000
+"""In characters."""
+CHUNK_CHARACTERS = 1 << 16
+_TEXTS_AT_ONCE = 8192
+
+
+def check_text(text: Any) -> str:
+    if not isinstance(text, str):
+        raise InputError(f"A text must be a str, not {type(text).__name__} ({text!r:.40}).")
+    if len(text) > LONGEST_TEXT:
+        raise InputError(
+            f"A text of {len(text):,} characters is over the limit of {LONGEST_TEXT:,}. Split it."
+        )
+    return text
+
+
+def check_count(value: Any, name: str = "k") -> int:
+    if not (type(value) is int or isinstance(value, Integral)) or value < 1:
+        raise InputError(f"{name} must be a whole number of at least 1, not {value!r}.")
+    return int(value)
+
+
+def text_chunks(texts: Iterable[str], characters: int = CHUNK_CHARACTERS) -> Iterator[list[str]]:
+    for block in _blocks(texts, "texts"):
+        yield from (block[first:stop] for first, stop in runs(_sizes(block), characters))
+
+
+def pair_chunks(pairs: Iterable[tuple[str, str]]) -> Iterator[list[str]]:
+    """Chunks in which each pair's two texts follow one another."""
+    for block in _blocks(pairs, "pairs of texts"):
+        if not set(map(type, block)) <= {tuple, list} or set(map(len, block)) != {2}:
+            for pair in block:
+                if isinstance(pair, str | bytes | Mapping) or not hasattr(pair, "__len__") or len(pair) != 2:
+                    raise InputError(f"A pair must be two texts, not {pair!r:.60}.")
+        texts = list(chain.from_iterable(block))
+        sizes = _sizes(texts)
+        yield from (
+            texts[2 * first : 2 * stop] for first, stop in runs(sizes[::2] + sizes[1::2], CHUNK_CHARACTERS)
+        )
+
+
+def _blocks(items: Any, kind: str) -> Iterator[list[Any]]:
+    # Going through a table would give its column names.
+    if (
+        isinstance(items, str | bytes | Mapping)
+        or hasattr(items, "columns")
+        or not isinstance(items, Iterable)
+    ):
+        raise InputError(f"Give a list or other iterable of {kind}, not a single {type(items).__name__}.")
+    remaining = iter(items)
+    while block := list(islice(remaining, _TEXTS_AT_ONCE)):
+        yield block
+
+
+def _sizes(texts: list[Any]) -> Any:
+    """Short texts count as longer, since each has a cost of its own."""
+    if set(map(type, texts)) != {str} or max(map(len, texts)) > LONGEST_TEXT:
+        for text in texts:
+            check_text(text)
+    return np.fromiter(map(len, texts), np.int64, len(texts)) + 8

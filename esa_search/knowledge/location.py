@@ -1,0 +1,66 @@
+"""Finds the index that the user means."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from esa_indexer.errors import BadIndexError, InputError
+from esa_indexer.folders import data_folder
+from esa_indexer.whoosh_format.files import IndexFiles
+from esa_indexer.whoosh_format.snapshot import Snapshot, open_snapshot
+from esa_search.knowledge.starter import starter_folder
+
+
+@dataclass(frozen=True)
+class Location:
+    """Enough to open the index again, in this process or another."""
+
+    files: IndexFiles | None
+    """None for the starter."""
+    index_name: str | None = None
+    trust: bool = False
+    schema: Any = None
+    """That of an index which its application has opened."""
+
+    def open(self, earlier: Snapshot | None = None) -> Snapshot:
+        if self.files:
+            return open_snapshot(self.files, self.index_name, self.trust, self.schema, earlier)
+        try:
+            return open_snapshot(IndexFiles(starter_folder()), None, False, earlier=earlier)
+        except BadIndexError:  # something has tidied the cache by halves
+            return open_snapshot(IndexFiles(starter_folder(rebuild=True)), None, False)
+
+
+def locate(index: Any, index_name: str | None, trust: bool) -> Location:
+    if index is None:
+        index = os.environ.get("ESA_INDEX") or None
+    if index is None:
+        return Location(None)
+    if isinstance(index, str | os.PathLike):
+        return Location(IndexFiles(_folder(index)), index_name, trust)
+    from whoosh.filedb.filestore import FileStorage, RamStorage
+
+    storage = getattr(index, "storage", None)
+    if not isinstance(storage, FileStorage | RamStorage) or not hasattr(index, "indexname"):
+        raise InputError(
+            f"index must be a folder, or a Whoosh index on disk or in memory, not {index!r:.80}."
+        )
+    place = storage.files if isinstance(storage, RamStorage) else Path(storage.folder).absolute()
+    return Location(IndexFiles(place), index.indexname, True, index.schema)
+
+
+def _folder(index: str | os.PathLike[str]) -> Path:
+    folder = Path(index).expanduser()
+    if os.path.isdir(folder):
+        return folder.absolute()
+    if isinstance(index, str) and index == folder.name and os.path.isdir(named := data_folder() / index):
+        return named
+    if os.path.exists(folder):
+        raise BadIndexError(
+            f"{folder} is a file, and an index is a folder. Index it with: esa build {folder} --index DIR"
+        )
+    from esa_indexer.download import is_wiki_name
+
+    how = f"esa build {index}" if is_wiki_name(str(index)) else f"esa build SOURCE --index {folder}"
+    raise BadIndexError(f"There is no index at {folder}. Check the path, or build one with: {how}")

@@ -1,0 +1,46 @@
+"""The starter index, built from the bundled word counts on first use."""
+
+import sys
+from functools import cache
+from pathlib import Path
+
+import Stemmer
+
+from esa_indexer.folders import cache_folder
+from esa_indexer.version import __version__
+
+
+def starter_folder(rebuild: bool = False) -> Path:
+    folder = cache_folder() / f"starter-{__version__}-stemmer-{Stemmer.version()}"
+    try:
+        return _built(folder, rebuild)
+    except OSError:  # the cache is not writable
+        return _built(_temporary_folder() / folder.name, rebuild)
+
+
+def _built(folder: Path, rebuild: bool) -> Path:
+    if not rebuild and any(folder.glob("*.toc")):
+        return folder
+    from filelock import FileLock
+
+    from esa_indexer.building.build import build
+    from esa_indexer.sources.bundled import vital_articles, wordnet
+
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(f"{folder}.lock"):
+        if rebuild or not any(folder.glob("*.toc")):  # another process may have built it while we waited
+            if sys.stderr and sys.stderr.isatty():
+                print("Building the starter index. This happens once.", file=sys.stderr)
+            build([vital_articles(), wordnet()], folder, overwrite=True)
+    return folder
+
+
+@cache
+def _temporary_folder() -> Path:
+    import atexit
+    import shutil
+    import tempfile
+
+    folder = tempfile.mkdtemp(prefix="esa-starter-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return Path(folder)

@@ -1,0 +1,1 @@
+"""Postings -> term vectors -> texts as weighted terms -> concept scores."""
