@@ -1,0 +1,106 @@
+"""`esa build`"""
+
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from esa_search.cli.options import json_option, overwrite_option
+from esa_search.cli.output import format_size, notice, print_facts, print_json
+
+if TYPE_CHECKING:
+    from esa_indexer.building.report import BuildReport
+
+_COUNT = click.IntRange(min=0)
+_SMALL_INDEX = 1000
+
+
+@click.command("build")
+@click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
+@click.option("--index", metavar="DIR", help="The folder to write. A wiki that is built by name needs none.")
+@overwrite_option
+@click.option(
+    "--language", metavar="CODE", help="Picks the stemmer and stop list. [default: the dump's, else en]"
+)
+@click.option(
+    "--select", type=click.Choice(["wikipedia", "all"], case_sensitive=False),
+    help="Drop stubs, lists and the like, or keep everything. [default: wikipedia for dumps, else all]",
+)  # fmt: skip
+@click.option(
+    "--min-words", type=_COUNT, metavar="N", help="Drop texts with fewer non-stop words. [wikipedia: 100]"
+)
+@click.option(
+    "--min-links",
+    type=_COUNT,
+    metavar="N",
+    help="Drop pages with fewer links both in and out. [wikipedia: 5]",
+)
+@click.option("--min-df", type=_COUNT, metavar="N", help="Drop terms found in fewer concepts. [wikipedia: 3]")
+@click.option(
+    "--max-concepts",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Keep the best linked. [wikipedia: 250000]",
+)
+@click.option("--title-column", metavar="NAME", help="The column with the titles.")
+@click.option(
+    "--text-column", metavar="NAME", multiple=True, help="The column with the texts. Repeat it for several."
+)
+@click.option("--group-by", metavar="COLUMN", help="Merge rows into one concept for each value.")
+@click.option("--allow-partial", is_flag=True, help="Index what there is of a dump that is cut short.")
+@click.option(
+    "--pages",
+    metavar="WARC",
+    multiple=True,
+    help="Crawled pages of a web directory's sites. Repeat it for several.",
+)
+@click.option("--all-languages", is_flag=True, help="Keep a web directory's non-English branches.")
+@click.option("--mirror", metavar="URL", help="Download dumps from this mirror.")
+@click.option("--jobs", type=click.IntRange(min=1), metavar="N", help="How many cores to use. [default: all]")
+@click.option("--scheduler", metavar="ADDRESS", help="Count on this Dask cluster.")
+@json_option
+def command(sources: tuple[str, ...], text_column: tuple[str, ...], as_json: bool, **options: Any) -> None:
+    """Build an index from a wiki, a dump or your own documents.
+
+    A SOURCE is a file, a folder, a wiki's name (simplewiki, enwiki, dewiki, ...) or `wordnet`.
+    Run an interrupted build again, and it resumes.
+
+    \b
+    Examples:
+      esa build simplewiki
+      esa build dump.xml.bz2 wordnet --index wiki
+      esa build articles.jsonl --select wikipedia --index wiki
+      esa build notes/ --index notes-index
+      esa build tickets.csv --group-by product --text-column body --index products
+    """
+    from esa_indexer.building.build import build
+
+    report = build(list(sources), text_column=text_column or None, **options)
+    if as_json:
+        print_json(asdict(report))
+    else:
+        _print_report(report)
+    if report.kept < _SMALL_INDEX and report.rare_terms > report.terms:
+        notice("In an index this small most words are rare, and were dropped. --min-df 1 keeps them.")
+
+
+def _print_report(report: "BuildReport") -> None:
+    facts = [
+        ("Index", report.index),
+        ("Language", report.language),
+        ("Read", f"{report.read:,}"),
+        ("Kept", f"{report.kept:,} concepts"),
+        ("Dropped", f"{sum(report.dropped.values()):,}"),
+        *(("", f"{count:>9,}  {reason}") for reason, count in report.dropped.items()),
+    ]
+    if report.malformed:
+        facts.append(("Malformed", f"{report.malformed:,} pages, whose prose was saved"))
+    if report.resumed_shards:
+        facts.append(("Resumed", f"{report.resumed_shards:,} shards of an interrupted build"))
+    rare = f" ({report.rare_terms:,} rare ones dropped)" if report.rare_terms else ""
+    facts += [
+        ("Terms", f"{report.terms:,}{rare}"),
+        ("Size", format_size(report.size)),
+        ("Time", f"{report.seconds:.1f} s"),
+    ]
+    print_facts(facts)

@@ -1,0 +1,51 @@
+"""`esa concepts`"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+from esa_search.cli.options import esa_options, given_text, json_option
+from esa_search.cli.output import name_unknown, notice, print_json, print_table
+from esa_search.esa import ESA
+from esa_search.results import Concept
+
+
+@click.command("concepts")
+@click.argument("text", required=False)
+@click.option("-k", default=10, type=click.IntRange(min=1), show_default=True, help="How many concepts.")
+@click.option(
+    "--file", metavar="FILE", help="Read the text from a file. Without TEXT it comes from standard input."
+)
+@esa_options
+@json_option
+def command(text: str | None, k: int, file: str | None, as_json: bool, **opening: Any) -> None:
+    """Show the concepts that a text evokes.
+
+    \b
+    Examples:
+      esa concepts "Jaguar car models"
+      esa concepts --file article.txt -k 20 --index wiki
+      echo "Apple releases a tablet" | esa concepts --json
+    """
+    text = given_text(text, file)
+    look_up(ESA(**opening), text, k, as_json)
+
+
+def look_up(esa: ESA, text: str, k: int, as_json: bool = False) -> None:
+    concepts, unknown = esa.concepts(text, k), esa.unknown_words(text)
+    name_unknown(unknown)
+    if as_json:
+        print_json({"concepts": [concept._asdict() for concept in concepts], "unknown": unknown})
+    elif concepts:
+        print_concepts(concepts)
+    else:
+        notice("No concepts: the text has no word that the index knows.")
+
+
+def print_concepts(concepts: Sequence[Concept]) -> None:
+    columns = 4 if any(concept.source for concept in concepts) else 3
+    rows = [(rank, f"{one.weight:.3f}", one.title, one.source or "") for rank, one in enumerate(concepts, 1)]
+    print_table(
+        ("#", "Weight", "Concept", "Source")[:columns], [row[:columns] for row in rows], {"#", "Weight"}
+    )

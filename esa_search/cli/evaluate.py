@@ -1,0 +1,108 @@
+"""`esa evaluate`"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from esa_search.cli.options import RECIPE_HELP, index_option, json_option, reading_options
+from esa_search.cli.output import print_json, print_table
+
+
+@click.command("evaluate")
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@index_option
+@click.option(
+    "--recipe",
+    "recipes",
+    multiple=True,
+    default=["default"],
+    metavar="NAME",
+    help=f"{RECIPE_HELP}. Repeat it to compare several.",
+)
+@click.option(
+    "--resamples",
+    default=1000,
+    type=click.IntRange(0, 100_000),
+    metavar="N",
+    show_default=True,
+    help="For the 95% intervals; 0 leaves them out.",
+)
+@click.option(
+    "--plot",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Save a scatter plot (.png, .svg or .pdf).",
+)
+@reading_options
+@json_option
+def command(
+    files: tuple[str, ...],
+    recipes: tuple[str, ...],
+    resamples: int,
+    plot: Path | None,
+    as_json: bool,
+    **opening: Any,
+) -> None:
+    """Compare scores with human judgements.
+
+    A FILE has two texts and a score in each row. A pair with no known word in one of its texts scores 0 and counts;
+    coverage is the share of the other pairs.
+
+    \b
+    Examples:
+      esa evaluate wordsim353.tsv
+      esa evaluate lee.cor similarities0-1.txt --index wiki
+      esa evaluate men.tsv --recipe default --recipe paper --plot men.png
+    """
+    from esa_search.esa import ESA
+    from esa_search.evaluation import evaluate
+    from esa_search.files import read_judgements
+    from esa_search.scatter import check_plot_file, save_scatter
+
+    if plot:
+        check_plot_file(plot)
+    sets = read_judgements(files)
+    opened = [ESA(recipe=recipe, **opening) for recipe in recipes]
+    grid = [[evaluate(esa, one.pairs, one.scores, resamples) for esa in opened] for one in sets]
+    names = [str(esa.recipe) for esa in opened]
+    results = [
+        (one.name, *pair)
+        for one, row in zip(sets, grid, strict=True)
+        for pair in zip(names, row, strict=True)
+    ]
+    if as_json:
+        figures = (
+            {key: value for key, value in vars(result).items() if key != "scores"} for _, _, result in results
+        )
+        print_json(
+            [
+                {"file": name, "recipe": recipe, **own}
+                for (name, recipe, _), own in zip(results, figures, strict=True)
+            ]
+        )
+    else:
+        rows = [
+            (
+                name,
+                recipe,
+                f"{r.pairs:,}",
+                _figure(r.spearman, r.spearman_interval),
+                _figure(r.pearson, r.pearson_interval),
+                f"{r.coverage:.1%}",
+            )
+            for name, recipe, r in results
+        ]
+        interval = " [95%]" if resamples else ""
+        print_table(
+            ("File", "Recipe", "Pairs", f"Spearman{interval}", f"Pearson{interval}", "Coverage"),
+            rows,
+            {"Pairs", "Coverage"},
+        )
+    if plot:
+        save_scatter(plot, sets, names, grid)
+
+
+def _figure(value: float | None, interval: tuple[float, float] | None) -> str:
+    if value is None:
+        return "undefined"
+    return f"{value:.3f} [{interval[0]:.3f}, {interval[1]:.3f}]" if interval else f"{value:.3f}"

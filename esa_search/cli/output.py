@@ -1,0 +1,79 @@
+"""Results go to standard output, and notices to standard error."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Collection, Sequence
+from typing import Any
+
+import click
+
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_FORMULA_START = re.compile(r"[ ]*[=+\-@\"]")
+_MOST_WORDS_NAMED = 20
+
+
+def printable(text: str) -> str:
+    """On one line, and unable to send commands to a terminal."""
+    return text if text.isprintable() else _CONTROL.sub(" ", text)
+
+
+def spreadsheet_cells(texts: Sequence[str]) -> Sequence[str]:
+    """For tab-separated output. An apostrophe keeps a spreadsheet from taking a text for a formula or a quotation."""
+    together = "".join(texts)
+    if not together.isprintable():
+        texts = [printable(text) for text in texts]
+    if not {text[:1] for text in texts}.isdisjoint(' =+-@"'):
+        texts = [f"'{text}" if _FORMULA_START.match(text) else text for text in texts]
+    return texts
+
+
+def print_table(header: Sequence[str], rows: Sequence[Sequence[object]], right: Collection[str] = ()) -> None:
+    """Columns named in `right` are aligned to the right."""
+    lines = [[printable(str(cell)) for cell in row] for row in (header, *rows)]
+    widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
+    for number, line in enumerate(lines):
+        gaps = [" " * (width - _width(cell)) for cell, width in zip(line, widths, strict=True)]
+        cells = [
+            gap + cell if name in right else cell + gap
+            for name, cell, gap in zip(header, line, gaps, strict=True)
+        ]
+        click.secho("  ".join(cells).rstrip(), bold=number == 0 or None)
+
+
+def print_facts(facts: Sequence[tuple[str, object]]) -> None:
+    width = max(len(label) for label, _ in facts)
+    for label, value in facts:
+        click.echo(f"{label:{width}}  {printable(str(value))}")
+
+
+def print_json(value: Any) -> None:
+    click.echo(json.dumps(value, indent=2, default=str))
+
+
+def notice(message: str) -> None:
+    click.echo(printable(message), err=True)
+
+
+def name_unknown(words: Sequence[str]) -> None:
+    if distinct := list(dict.fromkeys(words)):
+        more = f" and {len(distinct) - _MOST_WORDS_NAMED:,} more" if len(distinct) > _MOST_WORDS_NAMED else ""
+        notice(f"Unknown words: {', '.join(distinct[:_MOST_WORDS_NAMED])}{more}")
+
+
+def format_size(size: int) -> str:
+    return (
+        f"{size / 1e9:,.2f} GB"
+        if size >= 1e9
+        else f"{size / 1e6:.1f} MB"
+        if size >= 1e6
+        else f"{size / 1e3:.0f} kB"
+    )
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    return sum(
+        0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text
+    )
