@@ -1,0 +1,1 @@
+"""Classification by concept vectors: from label names, or from examples."""
