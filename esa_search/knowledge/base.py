@@ -3,14 +3,17 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from esa_indexer.analysis.stem_check import check_stems
+from esa_indexer.analysis.written_forms import FORMS_ENDING, read_forms
+from esa_indexer.array_file import read_arrays
 from esa_indexer.errors import BadIndexError, InputError
 from esa_indexer.rows import Array, Rows, aligned, from_entries, runs
-from esa_indexer.schema import INCOMING_LINKS, LINKS, SENSE, read_notes
+from esa_indexer.schema import INCOMING_LINKS, LINKS, PAGE_ID, SENSE, read_notes
 from esa_indexer.summary import length_key
 from esa_indexer.whoosh_format.files import reporting_damage
 from esa_indexer.whoosh_format.pickles import untrusted
@@ -78,6 +81,17 @@ class KnowledgeBase:
 
     def incoming_links(self) -> Array:
         return np.maximum(self._column(INCOMING_LINKS), 0)
+
+    def page_ids(self) -> Array:
+        """The wiki's own number for each concept, or -1."""
+        return self._column(PAGE_ID)
+
+    @cached_property
+    def spellings(self) -> dict[bytes, str]:
+        """The commonest word behind each term that is no word itself. Empty unless we built the index."""
+        place, first = self.snapshot.files.place, self.snapshot.segments[0].name
+        arrays = read_arrays(place / f"{first}{FORMS_ENDING}") if isinstance(place, Path) else None
+        return read_forms(arrays, self.analyzers.analyzer) if arrays else {}
 
     def terms(self, least_concepts: float = 0) -> list[bytes]:
         """In order: every term that so many concepts have in their text, and perhaps others."""

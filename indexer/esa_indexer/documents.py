@@ -18,6 +18,8 @@ class Document:
     links: Sequence[tuple[str, str]] | None = None
     """(target title, anchor text) pairs; None where the source has no links."""
     categories: Sequence[str] = ()
+    page_id: int | None = None
+    """The wiki's own number for the page, by which its language links name it."""
     lead: str | None = None
     """The opening words, for a text that is a bag of words and so has no beginning."""
     disambiguation: bool = False

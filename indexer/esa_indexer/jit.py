@@ -26,6 +26,13 @@ def helper(function: Function) -> Function:
     return function
 
 
+def frozen(array: Any) -> Any:
+    """A read-only view, as mapped arrays are, so that one compiled kernel serves both kinds."""
+    view = array.view()
+    view.flags.writeable = False
+    return view
+
+
 class Kernel:
     """A function of arrays and numbers that gives the same result interpreted or compiled."""
 

@@ -9,7 +9,7 @@ from esa_indexer.errors import BadIndexError
 
 FORMAT_VERSION = 1
 TEXT, TITLE, LEAD, ALIASES, LINKS = "text", "title", "lead", "aliases", "links"
-URL, SOURCE, INCOMING_LINKS, SENSE = "url", "source", "incoming_links", "sense"
+URL, SOURCE, INCOMING_LINKS, SENSE, PAGE_ID = "url", "source", "incoming_links", "sense", "page_id"
 LEAD_CHARACTERS = 300
 
 
@@ -22,7 +22,7 @@ def make_schema(language: str) -> Any:
         },
         # A term is a whole title, and its postings are the concepts that link there.
         **{LINKS: fields.TEXT(analysis.RegexTokenizer("[^\n]+"), phrase=False)},
-        **{name: fields.STORED() for name in (URL, SOURCE, INCOMING_LINKS, SENSE)},
+        **{name: fields.STORED() for name in (URL, SOURCE, INCOMING_LINKS, SENSE, PAGE_ID)},
     )
 
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from esa_indexer.array_file import pack_strings, write_arrays
 from esa_indexer.rows import Array
-from esa_indexer.schema import INCOMING_LINKS, SENSE, SOURCE, TITLE, URL
+from esa_indexer.schema import INCOMING_LINKS, PAGE_ID, SENSE, SOURCE, TITLE, URL
 from esa_indexer.whoosh_format.segment_writer import FieldPostings, write_segment
 
 SUMMARY_ENDING = ".summary"
@@ -25,7 +25,8 @@ def summarise_stored(documents: Sequence[Mapping[str, Any]]) -> dict[str, Array]
     arrays = {}
     for name in (TITLE, URL, SOURCE):
         arrays |= pack_strings(name, [document.get(name) or "" for document in documents])
-    arrays[INCOMING_LINKS] = np.array([document.get(INCOMING_LINKS, -1) for document in documents], np.int32)
+    for name in (INCOMING_LINKS, PAGE_ID):
+        arrays[name] = np.array([document.get(name, -1) for document in documents], np.int64)
     arrays[SENSE] = np.array([document.get(SENSE, False) for document in documents], bool)
     return arrays
 

@@ -48,7 +48,7 @@ def test_counts_are_the_analyzers_own(name, texts):
     expected = [indexed_by_whoosh(analyzer, text) for text in texts]
     counter = TermCounter(analyzer)
     assert as_dicts(counter.count(texts), counter.terms) == expected
-    rows, spelling = counter.count_apart(texts)
+    rows, spelling, _ = counter.count_apart(texts)
     assert as_dicts(rows, lambda ids: [spelling.split(b"\0")[i] for i in ids]) == expected
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from esa_indexer.analysis.word_analysis import terms_of, word_analysis
 from esa_indexer.analysis.word_table import AS_WRITTEN, END_OF_TEXT, WordTable, split_spelling
+from esa_indexer.analysis.written_forms import WrittenForms, commonest_forms
 from esa_indexer.jit import Kernel
 from esa_indexer.rows import Array, Rows, grown, spans, starts_of
 
@@ -23,8 +24,8 @@ class TermCounter:
         self._terms = WordTable()
         self._analysed = 0
         self._term_starts = np.zeros(1, np.uint32)  # per word, where its terms start in _word_terms
-        self._word_terms = np.zeros(0, np.uint32)
-        self._scratch = np.zeros(0, np.uint32)
+        self._word_terms = np.zeros(1, np.uint32)  # always with one to spare
+        self._scratch = np.zeros(1, np.uint32)  # a zero for each term
         self._lock = threading.Lock()
 
     @property
@@ -48,24 +49,33 @@ class TermCounter:
         words = self._number_words(self._encode(texts))
         return _count_terms(words, len(texts), self._term_starts, self._word_terms, self._scratch)
 
-    def count_apart(self, texts: Sequence[str]) -> tuple[Rows, bytes]:
-        """As `count`, but terms are numbered for these texts alone, and come with their spelling.
+    def count_apart(self, texts: Sequence[str]) -> tuple[Rows, bytes, WrittenForms]:
+        """As `count`, but terms are numbered for these texts alone, and come with their spelling and forms.
 
         Threads may share the counter: they scan in small tables of their own, and meet only over distinct words.
         """
         data = self._encode(texts)
         own_words = WordTable(len(data) // 64 + 64)
         words = own_words.scan(data, self._byte_map)
+        word_spelling = own_words.spelling_from(0)
         with self._lock:
-            known = self._number_words(own_words.spelling_from(0))
+            known = self._number_words(word_spelling)
             term_starts, entries = spans(*self._term_starts[[known, known + 1]].astype(np.int64))
-            terms, word_terms = np.unique(self._word_terms[entries], return_inverse=True)
+            own_terms, terms = self._word_terms[entries], np.empty(len(entries), np.uint32)
+            terms = terms[: _renumber(own_terms, self._scratch, terms, steps=len(entries))]
             spelling = self._terms.spelling_of(terms)
-        scratch = np.zeros(len(terms), np.uint32)
         rows = _count_terms(
-            words, len(texts), term_starts.astype(np.uint32), word_terms.astype(np.uint32), scratch
+            words,
+            len(texts),
+            term_starts.astype(np.uint32),
+            np.append(own_terms, np.uint32(0)),
+            np.zeros(len(terms) + 1, np.uint32),
         )
-        return rows, spelling
+        return (
+            rows,
+            spelling,
+            commonest_forms(word_spelling, words, Rows(term_starts, own_terms, own_terms), len(terms)),
+        )
 
     def _encode(self, texts: Sequence[str]) -> bytes:
         if self._by_word is None:
@@ -87,7 +97,7 @@ class TermCounter:
             ends = starts_of([*map(bool, terms)])[ends]
             terms = [*filter(None, terms)]
         first = int(self._term_starts[self._analysed])
-        self._word_terms = grown(self._word_terms, first + len(terms))
+        self._word_terms = grown(self._word_terms, first + len(terms) + 1)
         self._word_terms[first : first + len(terms)] = self._terms.scan("\0".join([*terms, ""]).encode())
         self._term_starts = grown(self._term_starts, self._words.size + 1)
         self._term_starts[self._analysed + 1 : self._words.size + 1] = first + ends
@@ -99,11 +109,12 @@ def _count_terms(
     words: Array, text_count: int, term_starts: Array, word_terms: Array, scratch: Array
 ) -> Rows:
     starts = np.zeros(text_count + 1, np.int64)
-    room = len(words)
+    room = len(words) + 1
     while True:
         terms, counts = np.empty(room, np.uint32), np.empty(room, np.uint32)
         if _count(words, term_starts, word_terms, scratch, starts, terms, counts, steps=len(words)):
             return Rows(starts, terms[: starts[-1]], counts[: starts[-1]])
+        scratch[:] = 0
         room *= 4
 
 
@@ -112,28 +123,45 @@ def _count(
     words: Array,
     term_starts: Array,
     word_terms: Array,
-    place_of: Array,
+    tally: Array,
     starts: Array,
     terms: Array,
     counts: Array,
 ) -> bool:
-    """False if `terms` is too short. `place_of` is believed only where `terms` agrees, so needs no clearing."""
-    text = text_start = written = 0
+    """False if `terms` is too short. Whether a word is stopped or new cannot be predicted, so neither is a branch."""
+    text = written = 0
     for word in words:
         if word < 0:
+            for entry in range(starts[text], written):
+                counts[entry], tally[terms[entry]] = tally[terms[entry]], 0
             text += 1
-            starts[text] = text_start = written
+            starts[text] = written
             continue
-        for entry in range(term_starts[word], term_starts[word + 1]):
-            term = word_terms[entry]
-            place = place_of[term]
-            if text_start <= place < written and terms[place] == term:
-                counts[place] += 1
-            elif written == len(terms):
-                return False
-            else:
-                place_of[term] = written
-                terms[written] = term
-                counts[written] = 1
-                written += 1
+        entry, stop = np.int64(term_starts[word]), np.int64(term_starts[word + 1])
+        if written + stop - entry >= len(terms):
+            return False
+        while True:
+            term, real = word_terms[entry], int(entry < stop)
+            terms[written] = term
+            written += real & int(tally[term] == 0)
+            tally[term] += real
+            entry += 1
+            if entry >= stop:
+                break
     return True
+
+
+@Kernel
+def _renumber(ids: Array, numbers: Array, distinct: Array) -> int:
+    """Numbers `ids` from 0 in place, and fills `distinct` with what they were. `numbers` is zero before and after."""
+    count = 0
+    for entry in range(len(ids)):
+        id = ids[entry]
+        if numbers[id] == 0:
+            distinct[count] = id
+            count += 1
+            numbers[id] = count
+        ids[entry] = numbers[id] - 1
+    for number in range(count):
+        numbers[distinct[number]] = 0
+    return count

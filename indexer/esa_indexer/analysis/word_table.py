@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from esa_indexer.jit import Kernel
-from esa_indexer.rows import Array, grown, spans
+from esa_indexer.jit import Kernel, frozen
+from esa_indexer.rows import Array, grown
 
 END_OF_TEXT = b"\xff"  # never occurs in UTF-8
 _END_BYTE = END_OF_TEXT[0]
@@ -56,7 +56,7 @@ class WordTable:
         return self._spelling[self._starts[first] : self._starts[self.size]].tobytes()
 
     def spelling_of(self, numbers: Array) -> bytes:
-        return self._spelling[spans(self._starts[numbers], self._starts[numbers + 1])[1]].tobytes()
+        return _pick(self._spelling, self._starts, numbers)
 
     def _double(self) -> None:
         larger = WordTable(len(self._slots))
@@ -70,6 +70,27 @@ def spell(words: Iterable[bytes]) -> bytes:
 
 def split_spelling(spelling: bytes) -> list[bytes]:
     return spelling.split(b"\0")[:-1]
+
+
+def pick_words(spelling: Array, numbers: Array) -> bytes:
+    """The spelling of some of a spelling's words."""
+    return _pick(spelling, np.append(0, np.flatnonzero(spelling == 0) + 1), numbers)
+
+
+def _pick(spelling: Array, starts: Array, numbers: Array) -> bytes:
+    firsts, stops = starts[numbers], starts[numbers + 1]
+    picked = np.empty((stops - firsts).sum(), np.uint8)
+    _copy_spans(frozen(spelling), firsts, stops, picked, steps=len(picked))
+    return picked.tobytes()
+
+
+@Kernel
+def _copy_spans(source: Array, firsts: Array, stops: Array, out: Array) -> None:
+    written = 0
+    for span in range(len(firsts)):
+        for position in range(firsts[span], stops[span]):
+            out[written] = source[position]
+            written += 1
 
 
 @Kernel

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from esa_indexer.jit import Kernel
+from esa_indexer.jit import Kernel, frozen
 from esa_indexer.parallel import map_threads
 from esa_indexer.rows import Array, Rows, starts_of
 from esa_indexer.whoosh_format.segment_writer import FieldPostings
@@ -27,7 +27,7 @@ class Part(NamedTuple):
 def count_docs(counts: Rows, docs: Array, term_count: int) -> Array:
     """`Part.doc_counts`."""
     doc_counts = np.zeros(term_count, np.uint32)
-    _count_docs(counts.starts, _frozen(counts.ids), docs, doc_counts, steps=len(counts.ids))
+    _count_docs(counts.starts, frozen(counts.ids), docs, doc_counts, steps=len(counts.ids))
     return doc_counts
 
 
@@ -53,19 +53,12 @@ def invert(
         part, places = reserved
         rows, terms, values = part.counts
         _scatter(
-            rows, _frozen(terms), _frozen(values), part.docs, places, docs, counts, lengths, steps=len(terms)
+            rows, frozen(terms), frozen(values), part.docs, places, docs, counts, lengths, steps=len(terms)
         )
 
     for _ in map_threads(fill, map(reserve, parts()), threads):
         pass
     return FieldPostings(list(compress(vocabulary, present.tolist())), Rows(starts, docs, counts), lengths)
-
-
-def _frozen(array: Array) -> Array:
-    """Read-only, as mapped arrays are, so that one compiled kernel serves both kinds."""
-    view = array.view()
-    view.flags.writeable = False
-    return view
 
 
 @Kernel

@@ -7,12 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from esa_indexer.analysis.written_forms import FORMS_ENDING
 from esa_indexer.building.inversion import Part, invert
 from esa_indexer.building.selection import Choice, ShardFile
 from esa_indexer.building.shard import COUNTED_FIELDS, Shard
 from esa_indexer.building.vocabulary import Vocabulary, whole_part
 from esa_indexer.rows import Array, Rows, runs, starts_of
-from esa_indexer.schema import ALIASES, INCOMING_LINKS, LINKS, SENSE, SOURCE, TITLE, URL
+from esa_indexer.schema import ALIASES, INCOMING_LINKS, LINKS, PAGE_ID, SENSE, SOURCE, TITLE, URL
 from esa_indexer.summary import write_summarised_segment
 
 SEGMENT_POSTINGS = 64 << 20
@@ -35,6 +36,7 @@ class SegmentBuilder:
             if numbers := [number for number in range(first, stop) if len(self._kept[number])]:
                 segments.append(self._write_segment(folder, numbers))
             advance(stop - first)
+        self._vocabulary.write_forms(folder / f"{segments[0].segment_id()}{FORMS_ENDING}")
         return segments
 
     def _write_segment(self, folder: Path, numbers: list[int]) -> Any:
@@ -80,17 +82,17 @@ class SegmentBuilder:
         file, kept = self._shards[number], self._kept[number]
         shard = Shard(file.path)
         incoming = self._choice.incoming[self._choice.of_shard(number)][kept].tolist()
-        shared = (
-            {SOURCE: file.source.name, SENSE: True}
-            if file.source.is_dictionary
-            else {SOURCE: file.source.name}
-        )
-        for title, url, links in zip(
-            shard.strings(TITLE, kept), shard.strings(URL, kept), incoming, strict=True
+        numbers = zip(incoming, shard.page_ids[kept].tolist(), strict=True)
+        for title, url, (links, page_id) in zip(
+            shard.strings(TITLE, kept), shard.strings(URL, kept), numbers, strict=True
         ):
-            document: dict[str, Any] = {TITLE: title, **shared}
+            document: dict[str, Any] = {TITLE: title, SOURCE: file.source.name}
+            if file.source.is_dictionary:
+                document[SENSE] = True
             if url:
                 document[URL] = url
             if links >= 0:
                 document[INCOMING_LINKS] = links
+            if page_id >= 0:
+                document[PAGE_ID] = page_id
             yield document

@@ -13,6 +13,7 @@ import Stemmer
 from xxhash import xxh3_64_intdigest
 
 from esa_indexer.analysis import TermCounter, make_analyzer
+from esa_indexer.analysis.written_forms import WrittenForms
 from esa_indexer.array_file import map_file, pack_strings, parse_arrays, unpack_strings
 from esa_indexer.building.page_kinds import non_article_kind
 from esa_indexer.documents import Batch, Document, Redirect
@@ -42,7 +43,9 @@ class Shard:
         self.keys, self.word_counts = arrays["keys"], arrays["word_counts"]
         self.outgoing = arrays["outgoing"]
         """How many titles each candidate links to; -1 where the source has no links."""
+        self.page_ids = arrays["page_ids"]
         self.spelling = arrays["spelling"]
+        self.forms = WrittenForms(arrays["words"], arrays["commonest_words"], arrays["uses"])
         self.redirects = arrays["redirects"]
         """Rows of (from, to)."""
         self.targets = arrays["targets"]
@@ -89,7 +92,7 @@ def count_shard(task: ShardTask) -> dict[str, Array]:
     titles = [document.title for document in candidates]
     texts = [document.text for document in candidates]
     counter = _counter(task.language)
-    rows, spelling = counter.count_apart(
+    rows, spelling, forms = counter.count_apart(
         [*texts, *titles, *map(_lead, candidates), *names_by_target.values()]
     )
     if counter.bytes_used > _COUNTER_BYTES:
@@ -118,6 +121,10 @@ def count_shard(task: ShardTask) -> dict[str, Array]:
         "terms": rows.ids,
         "counts": rows.values,
         "spelling": np.frombuffer(spelling, np.uint8),
+        "words": forms.words,
+        "commonest_words": forms.commonest,
+        "uses": forms.uses,
+        "page_ids": np.array([-1 if page.page_id is None else page.page_id for page in candidates], np.int64),
         "redirects": title_keys(title for one in redirects for title in (one.title, one.target)).reshape(
             -1, 2
         ),

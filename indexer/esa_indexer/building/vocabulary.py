@@ -5,7 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from esa_indexer.analysis.word_table import WordTable, spell, split_spelling
+from esa_indexer.analysis.word_table import WordTable, pick_words, spell, split_spelling
+from esa_indexer.analysis.written_forms import FormChooser
 from esa_indexer.array_file import map_file, parse_arrays, write_arrays
 from esa_indexer.building.inversion import Part, count_docs
 from esa_indexer.building.selection import Choice, ShardFile
@@ -26,16 +27,18 @@ class Vocabulary:
         self.posting_counts = np.zeros(len(shards), np.int64)
         """Per shard, about how many postings it brings."""
         table = WordTable(1 << 16)
+        self._forms = FormChooser()
         in_texts = in_names = np.zeros(0, np.int64)
         aliases = _AliasCounts(choice.concepts.max() + 1)
-        for number, (used, spelling, doc_counts, alias_entries) in enumerate(
+        for number, (shard, used, doc_counts, alias_entries) in enumerate(
             map_threads(self._used_terms, range(len(shards)), threads)
         ):
-            ids = table.scan(spelling)
+            ids = table.scan(pick_words(shard.spelling, used))
+            self._forms.add(shard.forms, used, ids)
             in_texts, in_names = grown(in_texts, table.size), grown(in_names, table.size)
             in_texts[ids] += doc_counts[TEXT][used]
             in_names[ids] += (doc_counts[TITLE] + doc_counts[ALIASES])[used]
-            all_ids = np.full(len(used), -1, np.int32)
+            all_ids = np.full(len(doc_counts[TEXT]), -1, np.int32)
             all_ids[used] = ids
             concepts, terms, counts = alias_entries
             aliases.add(concepts, all_ids[terms], counts)
@@ -53,10 +56,14 @@ class Vocabulary:
             split_spelling(table.spelling_of(np.flatnonzero(common[:-1] | (in_names[: table.size] > 0))))
         )
         ranks = np.full(table.size + 1, -1, np.int32)  # the last place maps -1 to itself
-        ranks[table.scan(spell(self.terms))] = np.arange(len(self.terms))
+        self._ids = table.scan(spell(self.terms))
+        ranks[self._ids] = np.arange(len(self.terms))
         common_ranks = np.where(common, ranks, -1)
         self._ranks = {TEXT: common_ranks, LEAD: common_ranks, TITLE: ranks, ALIASES: ranks}
         self._aliases = aliases.merged()
+
+    def write_forms(self, path: Path) -> None:
+        self._forms.write(path, self.terms, self._ids)
 
     def shard_part(self, number: int, field: str, first_concept: int) -> Part:
         own = parse_arrays(map_file(self._scratch / str(number)))
@@ -68,21 +75,20 @@ class Vocabulary:
     def alias_part(self, first_concept: int, stop_concept: int) -> Part:
         return whole_part(self._aliases.between(first_concept, stop_concept), self._ranks[ALIASES])
 
-    def _used_terms(self, number: int) -> tuple[Array, bytes, dict[str, Array], tuple[Array, Array, Array]]:
+    def _used_terms(self, number: int) -> tuple[Shard, Array, dict[str, Array], tuple[Array, Array, Array]]:
         shard, choice = Shard(self._shards[number].path), self._choice
-        term_ends = np.flatnonzero(shard.spelling == 0)
         concepts = dict.fromkeys(COUNTED_FIELDS, choice.concepts[choice.of_shard(number)])
         concepts[ALIASES] = choice.concepts[choice.resolver.targets(shard)]
         doc_counts = {
-            field: count_docs(shard.counts(field), rows, len(term_ends)) for field, rows in concepts.items()
+            field: count_docs(shard.counts(field), rows, len(shard.forms.uses))
+            for field, rows in concepts.items()
         }
-        used = np.any([*doc_counts.values()], axis=0)
-        spelling = shard.spelling[np.repeat(used, np.diff(term_ends, prepend=-1))].tobytes()
+        used = np.flatnonzero(np.any([*doc_counts.values()], axis=0))
         named = np.flatnonzero(concepts[ALIASES] >= 0)
         aliases = shard.counts(ALIASES).take(named)
         return (
+            shard,
             used,
-            spelling,
             doc_counts,
             (np.repeat(concepts[ALIASES][named], aliases.sizes), aliases.ids, aliases.values),
         )

@@ -98,6 +98,7 @@ def _parse(data: bytes, url_prefix: str | None) -> Iterator[Record]:
                 if "outgoing_link" in page
                 else None,
                 categories=_items(page, "category", str),
+                page_id=number if type(number := page.get("page_id")) is int else None,
                 # Ordinary pages load Module:Disambiguation to check their own links.
                 disambiguation=any(
                     DISAMBIGUATION.fullmatch(name) for space, _, name in templates if space != "module"

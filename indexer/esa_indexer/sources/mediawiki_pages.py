@@ -76,6 +76,9 @@ def _record(page: etree._Element, wiki: Wiki, path: Path) -> Record:
         url=article_url(wiki.url_prefix, title),
         links=rendered.links,
         categories=rendered.categories,
+        page_id=int(number)
+        if (number := page.findtext("id", "").strip()).isdecimal() and len(number) < 19
+        else None,
         disambiguation=rendered.disambiguation,
         malformed=rendered.malformed,
     )
