@@ -59,7 +59,8 @@ def _clear(terms: Sparse, text: int, vectors: Sparse, sums: Array) -> float:
 def _sift(ids: Array, scores: Array, size: int, id: int, score: float) -> None:
     """Replace the root of a heap that has its worst on top. Of equal scores, the higher id is worse."""
     at = 0
-    while (child := 2 * at + 1) < size:
+    while 2 * at + 1 < size:
+        child = 2 * at + 1
         if child + 1 < size and (scores[child + 1], -ids[child + 1]) < (scores[child], -ids[child]):
             child += 1
         if (score, -id) <= (scores[child], -ids[child]):

@@ -1,0 +1,54 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from esa_search import ESA
+from esa_search.knowledge.starter import starter_folder
+
+
+def test_the_starter_gives_real_concepts():
+    esa = ESA()
+    assert esa.concepts("Jaguar (Panthera onca)")[0].url == "https://en.wikipedia.org/wiki/Jaguar"
+    assert esa.relatedness("doctor", "nurse") > 5 * esa.relatedness("doctor", "volcano")
+    assert esa.info()["starter"] and esa.info()["sources"].keys() == {"wikipedia", "wordnet"}
+
+
+def test_the_environment_names_the_default_index(small_index, monkeypatch):
+    monkeypatch.setenv("ESA_INDEX", str(small_index))
+    assert ESA().titles == ESA(small_index).titles
+
+
+def test_two_first_uses_may_race(tmp_path):
+    command = [sys.executable, "-m", "esa_search", "concepts", "volcano", "--json"]
+    environment = os.environ | {"ESA_CACHE": str(tmp_path)}
+    racers = [subprocess.Popen(command, env=environment, stdout=subprocess.PIPE) for _ in range(2)]
+    first, second = (json.loads(racer.communicate()[0]) for racer in racers)
+    assert first == second and first["concepts"][0]["title"] == "Volcano"
+    assert [toc.name for toc in tmp_path.glob("*/*.toc")] == ["_MAIN_1.toc"]
+
+
+@pytest.mark.parametrize("trouble", ["unwritable", "half deleted"])
+def test_a_troubled_cache_changes_nothing(trouble, tmp_path, monkeypatch):
+    expected = ESA().relatedness("cat", "mouse")
+    cache = tmp_path / "cache"
+    if trouble == "unwritable":
+        cache.write_text("a file, in which not even root can make a folder")
+    else:
+        shutil.copytree(
+            starter_folder(), cache / starter_folder().name, ignore=shutil.ignore_patterns("*.pst")
+        )
+    monkeypatch.setenv("ESA_CACHE", str(cache))
+    assert ESA().relatedness("cat", "mouse") == expected
+
+
+def test_a_look_up_imports_nothing_heavy():
+    ESA()
+    script = (
+        "import sys; from esa_search.cli import main; main(['concepts', 'Jaguar car models'], standalone_mode=False);"
+        "print([name for name in ('numba', 'scipy', 'nltk', 'lxml', 'httpx') if name in sys.modules])"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).endswith("[]\n")
