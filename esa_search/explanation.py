@@ -1,7 +1,7 @@
 """Takes a relatedness score apart."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -9,6 +9,9 @@ from esa_indexer.rows import Array, Rows
 from esa_search.recipe import corrected_length, cosine
 from esa_search.scoring.interpreter import Interpreter
 from esa_search.words import TextWords
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 _WORDS_PER_CONCEPT = 5
 
@@ -39,6 +42,29 @@ class Explanation:
     unknown_a: list[str]
     unknown_b: list[str]
 
+    def remainder(self) -> list[tuple[str, float]]:
+        """The named parts of the score other than the listed concepts."""
+        rest = [(f"({self.rest_count:,} more shared concepts)", self.rest)] if self.rest_count else []
+        return rest + (
+            [("(background: what any two texts share)", self.background)] if self.background else []
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain data, ready for JSON."""
+        return vars(self) | {"concepts": [concept._asdict() for concept in self.concepts]}
+
+    def to_frame(self) -> "DataFrame":
+        """A row per concept, then rows without an id for the remainder, so that `contribution` sums to the score."""
+        from esa_search.display import frame
+
+        others = [(None, name, part, (), (), None, None) for name, part in self.remainder()]
+        return frame([*self.concepts, *others], SharedConcept._fields)
+
+    def _repr_html_(self) -> str:
+        from esa_search.display import explanation_html
+
+        return explanation_html(self)
+
 
 class Evidence:
     """One text's concept vector, and the words that each weight comes from."""
@@ -55,9 +81,13 @@ class Evidence:
         self.lean = texts.leans
         self.length = corrected_length(np.square(self.weights).sum(), self.lean)
 
+    def parts_of(self, concepts: Array) -> Rows:
+        """A row per term of the text: what it adds to the weights of these concepts."""
+        return self._parts.where(np.isin(self._parts.ids, concepts))
+
     def words_for(self, concepts: Array) -> list[tuple[str, ...]]:
         """For each concept, the words that give it most of its weight, strongest first."""
-        parts = self._parts.where(np.isin(self._parts.ids, concepts))
+        parts = self.parts_of(concepts)
         words: dict[int, dict[str, None]] = {concept: {} for concept in concepts.tolist()}
         order = np.argsort(-parts.values, kind="stable")
         for concept, term in zip(parts.ids[order].tolist(), parts.row_numbers()[order].tolist(), strict=True):

@@ -8,6 +8,8 @@ from esa_indexer.rows import Array
 from esa_search.batches import check_count
 
 if TYPE_CHECKING:
+    from pandas import DataFrame
+
     from esa_search.knowledge.catalogue import Catalogue
 
 
@@ -26,6 +28,17 @@ class ConceptList(list[Concept]):
 
     __slots__ = ()
 
+    def to_frame(self) -> "DataFrame":
+        """A row per concept, with a column for each of its fields."""
+        from esa_search.display import frame
+
+        return frame(self, Concept._fields)
+
+    def _repr_html_(self) -> str:
+        from esa_search.display import concepts_html
+
+        return concepts_html(self, len(self))
+
 
 class Interpretation:
     """A text's concept vector, of length 1 unless it is empty: `weights` for the concepts `ids`, best first."""
@@ -40,6 +53,15 @@ class Interpretation:
     def concepts(self, k: int = 10) -> ConceptList:
         k = check_count(k)
         return ConceptList(self._catalogue.concepts(self.ids[:k], self.weights[:k]))
+
+    def to_frame(self) -> "DataFrame":
+        """A row for every concept of the vector, best first."""
+        return self.concepts(len(self) or 1).to_frame()
+
+    def _repr_html_(self) -> str:
+        from esa_search.display import concepts_html
+
+        return concepts_html(self.concepts(), len(self), self.unknown)
 
     def __len__(self) -> int:
         return len(self.ids)

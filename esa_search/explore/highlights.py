@@ -1,0 +1,53 @@
+"""Cuts a text into pieces that say which concepts they evoke."""
+
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from esa_search.batches import check_text
+from esa_search.esa import ESA
+from esa_search.explanation import Evidence
+from esa_search.words import find_words
+
+
+class Piece(NamedTuple):
+    text: str
+    unknown: bool
+    """A word that evokes no concept. Stop words and punctuation are not unknown."""
+    evokes: dict[int, float]
+    """Per concept id, the share of the concept's weight that comes from this word, in all its uses."""
+
+
+def highlight(esa: ESA, text: str, concepts: Iterable[int]) -> list[Piece]:
+    """Pieces that join up to `text`. Unlike offsets, they mean the same in a language that counts UTF-16 units."""
+    interpreter = esa.interpreter
+    evidence = Evidence(interpreter, check_text(text))
+    parts = evidence.parts_of(np.fromiter(concepts, np.int64))
+    shares = parts.values / evidence.weights[np.searchsorted(evidence.ids, parts.ids)]
+    evoked: dict[bytes, dict[int, float]] = {}
+    for row, concept, share in zip(
+        parts.row_numbers().tolist(), parts.ids.tolist(), shares.tolist(), strict=True
+    ):
+        evoked.setdefault(evidence.words.terms[row], {})[concept] = share
+
+    # Words overlap where an analyzer gives n-grams, so the text is cut wherever one starts or ends.
+    words = [word for word in find_words(interpreter.base.analyzers.analyzer, text) if word.end <= len(text)]
+    cuts = sorted({0, len(text), *(word.start for word in words), *(word.end for word in words)})
+    number_of = {cut: number for number, cut in enumerate(cuts)}
+    covering: list[set[bytes]] = [set() for _ in cuts[1:]]
+    for start, end, term in words:
+        for terms in covering[number_of[start] : number_of[end]]:
+            terms.add(term)
+
+    pieces = []
+    for (start, end), terms in zip(pairwise(cuts), covering, strict=True):
+        evokes: dict[int, float] = {}
+        for term in terms:
+            for concept, share in evoked.get(term, {}).items():
+                evokes[concept] = evokes.get(concept, 0) + share
+        pieces.append(
+            Piece(text[start:end], bool(terms) and terms.isdisjoint(evidence.words.known_terms), evokes)
+        )
+    return pieces

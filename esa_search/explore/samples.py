@@ -1,0 +1,61 @@
+"""Draws texts from an index's own concepts. Most indexes store no text, so the words come from the postings."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from esa_indexer.progress import progress_bar
+from esa_indexer.rows import Array, from_entries
+from esa_search.knowledge.base import KnowledgeBase
+from esa_search.knowledge.disk_cache import cached
+from esa_search.related.spelling import words_for
+
+SAMPLED_CONCEPTS = 256
+_MOST_WORDS_PER_CONCEPT = 400
+_CONCEPTS_PER_USE = 20_000
+"""On a large index, terms rarer than one concept in so many are not read."""
+
+
+def sample_words(base: KnowledgeBase) -> list[list[str]]:
+    """For some concepts, their distinct words in the order in which a shuffled copy of their text has them.
+
+    A concept is drawn as often as its text is long. The draw is the same on every run.
+    """
+    terms = base.terms(base.size / _CONCEPTS_PER_USE)
+    key = ("samples", base.identity, SAMPLED_CONCEPTS, _MOST_WORDS_PER_CONCEPT, _CONCEPTS_PER_USE)
+    drawn = cached(base.snapshot.files, key, lambda: _draw(base, terms))
+    used, numbers = np.unique(drawn["terms"], return_inverse=True)
+    spelled = [terms[number] for number in used.tolist()]
+    words = [
+        word or term.decode("utf-8", "replace")
+        for word, term in zip(words_for(base, spelled), spelled, strict=True)
+    ]
+    samples = (numbers[start:end].tolist() for start, end in pairwise(drawn["starts"].tolist()))
+    return [[words[number] for number in sample] for sample in samples if sample]
+
+
+def _draw(base: KnowledgeBase, terms: list[bytes]) -> dict[str, Array]:
+    chance = np.random.default_rng(0)
+    chosen = _weighted_order(np.maximum(base.lengths(), 1), chance)[:SAMPLED_CONCEPTS]
+    sample_of = np.full(base.size, -1)
+    sample_of[chosen] = np.arange(len(chosen))
+    entries, first = [(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0))], 0
+    with progress_bar("Sampling concepts, once", len(terms), " terms") as advance:
+        for run in base.in_runs(terms):
+            postings = base.occurrences(run, with_names=False).text
+            kept = postings.where((sample_of >= 0)[postings.ids] & (postings.values > 0))
+            entries.append((sample_of[kept.ids], first + kept.row_numbers(), kept.values))
+            first += len(run)
+            advance(len(run))
+    samples, term_numbers, counts = map(np.concatenate, zip(*entries, strict=True))
+    bags = from_entries(samples, term_numbers, counts, len(chosen))
+    orders = [
+        bags.ids[start:end][_weighted_order(bags.values[start:end], chance)[:_MOST_WORDS_PER_CONCEPT]]
+        for start, end in pairwise(bags.starts.tolist())
+    ]
+    return {"terms": np.concatenate(orders), "starts": np.cumsum([0, *map(len, orders)])}
+
+
+def _weighted_order(weights: Array, chance: np.random.Generator) -> Array:
+    """The order of drawing without replacement."""
+    return np.argsort(chance.exponential(size=len(weights)) / weights)

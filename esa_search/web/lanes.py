@@ -1,0 +1,39 @@
+"""Decides where a request is worked on, so that large ones do not hold up small ones."""
+
+import copy
+from collections.abc import Callable
+from typing import Any
+
+from anyio import CapacityLimiter, to_thread
+from starlette.responses import Response
+
+from esa_search.esa import ESA
+from esa_search.web.answers import json_response, refusal
+
+Work = Callable[[ESA], Any]
+_BRIEF = 2_000
+_LARGE = 20_000
+"""Sizes are in characters read, plus results written."""
+_INTERACTIVE_THREADS = 4
+MOST_WAITING = 32
+
+
+class Lanes:
+    def __init__(self, esa: ESA) -> None:
+        self.main = esa
+        # A cache is locked while it takes in new words, so large requests have their own.
+        self.bulk = copy.copy(esa)
+        self.bulk.jobs = max(esa.jobs - 1, 1)
+        self._interactive_turns, self._bulk_turns = CapacityLimiter(_INTERACTIVE_THREADS), CapacityLimiter(1)
+
+    async def answer(self, work: Work, size: int = 0, plain: bool = False) -> Response:
+        """`plain` work costs no more than its size suggests. If that is brief, a thread would cost more."""
+        if plain and size <= _BRIEF:
+            return json_response(work(self.main))
+        if size <= _LARGE:
+            esa, turns = self.main, self._interactive_turns
+        elif self._bulk_turns.statistics().tasks_waiting < MOST_WAITING:
+            esa, turns = self.bulk, self._bulk_turns
+        else:
+            return refusal(503, f"{MOST_WAITING} large requests are already waiting. Try again later.")
+        return await to_thread.run_sync(lambda: json_response(work(esa)), limiter=turns)

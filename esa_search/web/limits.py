@@ -1,0 +1,13 @@
+"""What a request may ask for. Past the first it gets 413, and past the others 422."""
+
+BODY_BYTES = 16_000_000
+TEXT_CHARACTERS = 1_000_000
+HIGHLIGHTED_CHARACTERS = 100_000
+HIGHLIGHTS = 2_000_000
+"""Characters times k."""
+TITLE_CHARACTERS = 1_000
+BATCH_SIZE = 10_000
+LABELS = 1_000
+K = 1_000
+CONCEPTS_PER_ANSWER = 200_000
+SCORES_PER_ANSWER = 1_000_000
