@@ -55,7 +55,7 @@ class TermCounter:
         Threads may share the counter: they scan in small tables of their own, and meet only over distinct words.
         """
         data = self._encode(texts)
-        own_words = WordTable(len(data) // 64 + 64)
+        own_words = WordTable(len(data) // 80 + 64)
         words = own_words.scan(data, self._byte_map)
         word_spelling = own_words.spelling_from(0)
         with self._lock:

@@ -4,24 +4,25 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from esa_indexer.jit import Kernel, frozen
+from esa_indexer.jit import Kernel, frozen, helper
 from esa_indexer.rows import Array, grown
 
-END_OF_TEXT = b"\xff"  # never occurs in UTF-8
-_END_BYTE = END_OF_TEXT[0]
-_EXACT_KEY_BYTES = 7  # up to here a key is the word itself, so the spelling need not be compared
+END_OF_TEXT = b"\0\xff\0"  # a word of a byte that never occurs in UTF-8
+_END_KEY = 0xFF
+_KEY_BYTES = 12  # up to here a key is the word itself, so the spelling need not be compared
 _SCATTER = -7046029254386353131  # 2**64 divided by the golden ratio
+_NUMBER_BITS = 31
 
 
 def make_byte_map(separators: Iterable[int], fold_case: bool = False) -> Array:
     """What each byte counts as; 0 separates words."""
     every_byte = bytes(range(256))
     byte_map = np.array(bytearray(every_byte.lower() if fold_case else every_byte), np.uint8)
-    byte_map[[*separators, _END_BYTE]] = 0
+    byte_map[list(separators)] = 0
     return byte_map
 
 
-AS_WRITTEN = make_byte_map(())
+AS_WRITTEN = make_byte_map([0])
 
 
 class WordTable:
@@ -39,18 +40,28 @@ class WordTable:
 
     def scan(self, data: bytes, byte_map: Array = AS_WRITTEN) -> Array:
         """The number of each word in `data`, and -1 for each END_OF_TEXT. `data` ends in a separator."""
-        source = np.frombuffer(data, np.uint8)
-        self._spelling = grown(self._spelling, self._starts[self.size] + len(data))
-        numbers = np.empty(len(data), np.int32)
-        position = written = 0
+        length = len(data)
+        text, edges = np.empty(length + _KEY_BYTES + 4, np.uint8), np.empty(length + 1, np.uint32)
+        numbers = np.empty(
+            _split(np.frombuffer(data, np.uint8), byte_map, text, edges, steps=length), np.int32
+        )
+        self._spelling = grown(self._spelling, self._starts[self.size] + length)
+        done = 0
         while True:
-            position, written, self.size = _scan(
-                source, position, byte_map, self._slots, self._spelling, self._starts, self.size,
-                numbers, written, steps=len(data) - position,
-            )  # fmt: skip
-            if position == len(data):
-                return numbers[:written]
-            self._double()
+            done, self.size = _number(
+                text,
+                edges,
+                done,
+                self._slots,
+                self._spelling,
+                self._starts,
+                self.size,
+                numbers,
+                steps=4 * length,
+            )
+            if done == len(numbers):
+                return numbers
+            self._enlarge()
 
     def spelling_from(self, first: int) -> bytes:
         return self._spelling[self._starts[first] : self._starts[self.size]].tobytes()
@@ -58,8 +69,8 @@ class WordTable:
     def spelling_of(self, numbers: Array) -> bytes:
         return _pick(self._spelling, self._starts, numbers)
 
-    def _double(self) -> None:
-        larger = WordTable(len(self._slots))
+    def _enlarge(self) -> None:
+        larger = WordTable(self.size * (4 if self.size < 1 << 20 else 2))
         larger.scan(self.spelling_from(0))
         self._slots, self._starts = larger._slots, larger._starts
 
@@ -94,50 +105,78 @@ def _copy_spans(source: Array, firsts: Array, stops: Array, out: Array) -> None:
 
 
 @Kernel
-def _scan(
-    data: Array, position: int, byte_map: Array, slots: Array, spelling: Array, starts: Array, size: int,
-    numbers: Array, written: int,
-) -> tuple[int, int, int]:  # fmt: skip
-    """Open addressing; a slot is (key, start of spelling << 28 | number). Stops when the table is full."""
-    mask = len(slots) - 1
-    while position < len(data):
+def _split(data: Array, byte_map: Array, text: Array, edges: Array) -> int:
+    """Maps `data` into `text`, and fills `edges` with each word's start and end. Returns the number of words.
+
+    Where a word ends cannot be predicted, so every position is written and only the edges are kept.
+    """
+    count, was_inside = np.uint64(0), False
+    for position in range(len(data)):
         byte = byte_map[data[position]]
-        if byte == 0:
-            if data[position] == _END_BYTE:
-                numbers[written] = -1
-                written += 1
-            position += 1
+        text[position], edges[count] = byte, position
+        count += np.uint64((byte != 0) != was_inside)
+        was_inside = byte != 0
+    return int(count) // 2
+
+
+@helper
+def _load(text: Array, start: int, length: int) -> int:
+    """Up to 8 bytes as a number. The compiler makes one read of them."""
+    value = np.int64(0)
+    for byte in range(8):
+        value |= np.int64(text[np.uint64(start + byte)]) << 8 * byte
+    return value & (np.int64(1) << 4 * length << 4 * length) - 1
+
+
+@Kernel
+def _number(
+    text: Array,
+    edges: Array,
+    done: int,
+    slots: Array,
+    spelling: Array,
+    starts: Array,
+    size: int,
+    numbers: Array,
+) -> tuple[int, int]:
+    """Open addressing. A slot is a word's first 8 bytes, and then its next 4 (or a hash of the rest),
+    a bit that says which, and its number.
+
+    Stops when the table is full. Returns how many words are done, and the table's size.
+    """
+    mask = len(slots) - 1
+    for word in range(done, len(numbers)):
+        first = np.int64(edges[np.uint64(2 * word)])
+        length = np.int64(edges[np.uint64(2 * word + 1)]) - first
+        head = _load(text, first, min(length, 8))
+        tail = _load(text, first + 8, min(max(length - 8, 0), _KEY_BYTES - 8)) << 1
+        if head == _END_KEY:
+            numbers[word] = -1
             continue
         if size + 1 == len(starts):
-            break
-        first = position
-        key = np.int64(0)
-        while byte != 0:
-            key = key * 257 + byte
-            position += 1
-            byte = byte_map[data[position]]
-        length = position - first
-        key = key * 4 + (3 if length > _EXACT_KEY_BYTES else 1)
-        slot = (key * _SCATTER >> 32) & mask
+            return word, size
+        mixed = head * _SCATTER
+        if length > _KEY_BYTES:
+            for position in range(first + 8, first + length):
+                mixed = (mixed + text[position]) * _SCATTER
+            tail = (mixed >> 32 & 0xFFFFFFFF) << 1 | 1
+        slot = np.uint64(((mixed ^ mixed >> 32) + tail) * _SCATTER >> 32 & mask)
         while slots[slot, 0] != 0:
-            if slots[slot, 0] == key:
-                if length <= _EXACT_KEY_BYTES:
+            if slots[slot, 0] == head and (slots[slot, 1] ^ tail << _NUMBER_BITS) >> _NUMBER_BITS == 0:
+                if length <= _KEY_BYTES:
                     break
-                start = slots[slot, 1] >> 28
-                same = 0
-                while same < length and spelling[start + same] == byte_map[data[first + same]]:
+                start, same = starts[slots[slot, 1] & (1 << _NUMBER_BITS) - 1], 8
+                while same < length and spelling[start + same] == text[first + same]:
                     same += 1
                 if same == length and spelling[start + same] == 0:
                     break
-            slot = (slot + 1) & mask
+            slot = np.uint64(np.int64(slot) + 1 & mask)
         if slots[slot, 0] == 0:
             start = starts[size]
             for offset in range(length + 1):
-                spelling[start + offset] = byte_map[data[first + offset]]
-            slots[slot, 0] = key
-            slots[slot, 1] = start << 28 | size
+                spelling[start + offset] = text[first + offset]
+            slots[slot, 0], slots[slot, 1] = head, tail << _NUMBER_BITS | size
             size += 1
             starts[size] = start + length + 1
-        numbers[written] = slots[slot, 1] & (1 << 28) - 1
-        written += 1
-    return position, written, size
+        numbers[np.uint64(word)] = slots[slot, 1] & (1 << _NUMBER_BITS) - 1
+    return len(numbers), size
