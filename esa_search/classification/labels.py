@@ -1,15 +1,19 @@
-"""Checks the labels that users name."""
+"""Checks the labels and classes that users give."""
 
 from collections.abc import Iterable, Mapping
+from numbers import Real
+from typing import Any
+
+import numpy as np
 
 from esa_indexer.errors import InputError
-
-MOST_LABELS = 100_000
+from esa_indexer.rows import Array
+from esa_search.classification.classes import MOST_CLASSES
 
 
 def described(labels: Iterable[str] | Mapping[str, str]) -> dict[str, str]:
     """Each label's name, with the text that stands for it: the name and its description."""
-    if isinstance(labels, str | bytes) or hasattr(labels, "columns") or not isinstance(labels, Iterable):
+    if _is_no_list(labels):
         raise InputError(
             f"Give the labels as a list of names or a dict of name to description, not {labels!r:.40}."
         )
@@ -28,13 +32,43 @@ def described_pairs(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
             raise InputError(f"Label {len(texts) + 1} is empty. Give it a name.")
         if key in seen:
             raise InputError(f"The label {name!r:.60} is repeated. Give each label once.")
-        if len(texts) == MOST_LABELS:
-            raise InputError(f"There are more than {MOST_LABELS:,} labels. Classify in stages.")
         seen.add(key)
         texts[str(name)] = f"{name}\n{description}".replace("_", " ")
-    if len(texts) < 2:
-        given = f"only {next(iter(texts))!r:.60}" if texts else "none"
-        raise InputError(
-            f"Classifying needs at least two labels, but got {given}. Add what else a text may be."
-        )
+    _check_count(list(texts), "labels")
     return texts
+
+
+def numbered_classes(classes: Iterable[Any], text_count: int) -> tuple[Array, Array]:
+    """The distinct classes of some examples, sorted, and each example's place among them."""
+    if _is_no_list(classes) or isinstance(classes, Mapping):
+        raise InputError(f"Give the classes as a list with one for each text, not {classes!r:.40}.")
+    given = list(classes)
+    if len(given) != text_count:
+        raise InputError(
+            f"There are {text_count:,} texts but {len(given):,} classes. Give one for each text."
+        )
+    named = any(isinstance(one, str) for one in given)
+    for number, one in enumerate(given, 1):
+        whole = isinstance(one, Real | np.bool_) and float(one).is_integer()
+        if not ((isinstance(one, str) and one.strip()) if named else whole):
+            raise InputError(
+                f"Example {number:,} has the class {one!r:.40}. "
+                "Give each one class: all names that are not empty, or all whole numbers."
+            )
+    names, places = np.unique(np.array(given, object if named else None), return_inverse=True)
+    _check_count(names.tolist(), "classes")
+    return names, places
+
+
+def _check_count(names: list[Any], kind: str) -> None:
+    if len(names) < 2:
+        given = f"only {names[0]!r:.60}" if names else "none"
+        raise InputError(
+            f"Classifying needs at least two {kind}, but got {given}. Add what else a text may be."
+        )
+    if len(names) > MOST_CLASSES:
+        raise InputError(f"{len(names):,} {kind} are over the limit of {MOST_CLASSES:,}. Classify in stages.")
+
+
+def _is_no_list(value: Any) -> bool:
+    return isinstance(value, str | bytes) or hasattr(value, "columns") or not isinstance(value, Iterable)
