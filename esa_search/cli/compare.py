@@ -1,9 +1,8 @@
 """`esa compare`"""
 
 import sys
-from dataclasses import asdict
 from itertools import chain
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 import numpy as np
@@ -12,6 +11,9 @@ from esa_search.cli.options import esa_options, given_text, json_option
 from esa_search.cli.output import name_unknown, notice, print_json, print_table, spreadsheet_cells
 from esa_search.esa import ESA
 from esa_search.explanation import Explanation
+
+if TYPE_CHECKING:
+    from esa_search.cross_lingual.esa import CrossLingualESA
 
 _ZERO_PAIRS_EXAMINED = 100
 
@@ -26,6 +28,13 @@ _ZERO_PAIRS_EXAMINED = 100
 @click.option("--files", is_flag=True, help="A and B are files. In any case, - is standard input.")
 @click.option(
     "--pairs", metavar="FILE", help="Score each row of a two-column file, or of standard input for -."
+)
+@click.option("--index-b", metavar="DIR", help="The index for B, if that is in another language.")
+@click.option(
+    "--alignment", metavar="FILE", help="With --index-b: a file of title pairs, or langlinks.sql.gz."
+)
+@click.option(
+    "--languages", metavar="A,B", help="For langlinks, if the indexes do not record their languages."
 )
 @esa_options
 @json_option
@@ -47,23 +56,40 @@ def command(
       esa compare "The bank raised rates" "Loans cost more" --explain
       esa compare --files one.txt other.txt
       esa compare --pairs pairs.tsv > scores.tsv
+      esa compare cat gato --index enwiki --index-b eswiki --alignment eswiki-latest-langlinks.sql.gz
     """
     if pairs is not None:
         if a is not None or explain or files:
             raise click.UsageError("--pairs takes no texts, --files or --explain.")
-        _score_file(ESA(**opening), pairs, as_json)
+        _score_file(_open(**opening), pairs, as_json)
         return
     if a is None or b is None or a == b == "-":
         raise click.UsageError("Give two texts, only one of them from standard input, or --pairs FILE.")
     a, b = (given_text(None, text) if files else given_text(text, None) for text in (a, b))
-    compare(ESA(**opening), a, b, k, explain, as_json)
+    compare(_open(**opening), a, b, k, explain, as_json)
 
 
-def compare(esa: ESA, a: str, b: str, k: int, explain: bool, as_json: bool = False) -> None:
+def _open(
+    index_b: str | None, alignment: str | None, languages: str | None, **opening: Any
+) -> "ESA | CrossLingualESA":
+    if index_b is None and alignment is None and languages is None:
+        return ESA(**opening)
+    if index_b is None or alignment is None:
+        raise click.UsageError("Comparing across languages takes both --index-b and --alignment.")
+    from esa_search.cross_lingual.esa import CrossLingualESA
+
+    other: dict[str, Any] = opening | {"index": index_b}
+    codes: Any = languages and tuple(languages.lower().replace(",", " ").split())
+    return CrossLingualESA(ESA(**opening), ESA(**other), alignment, languages=codes)
+
+
+def compare(
+    esa: "ESA | CrossLingualESA", a: str, b: str, k: int, explain: bool, as_json: bool = False
+) -> None:
     explanation = esa.explain(a, b, k)
     name_unknown([*explanation.unknown_a, *explanation.unknown_b])
     if as_json:
-        result = asdict(explanation) | {"concepts": [concept._asdict() for concept in explanation.concepts]}
+        result = explanation.to_dict()
         print_json(result if explain else {key: result[key] for key in ("score", "unknown_a", "unknown_b")})
     elif explain:
         _print_explanation(explanation)
@@ -75,23 +101,21 @@ def _print_explanation(explanation: Explanation) -> None:
     lines = [
         (c.contribution, c.title, ", ".join(c.words_a), ", ".join(c.words_b)) for c in explanation.concepts
     ]
-    if explanation.rest_count:
-        lines.append((explanation.rest, f"({explanation.rest_count:,} more shared concepts)", "", ""))
-    if explanation.background:
-        lines.append((explanation.background, "(background: what any two texts share)", "", ""))
+    lines += [(part, name, "", "") for name, part in explanation.remainder()]
     lines.append((explanation.score, "= relatedness", "", ""))
     print_table(
         ("Adds", "Concept", "From A", "From B"), [(f"{part:.4f}", *rest) for part, *rest in lines], {"Adds"}
     )
 
 
-def _score_file(esa: ESA, path: str, as_json: bool) -> None:
+def _score_file(esa: "ESA | CrossLingualESA", path: str, as_json: bool) -> None:
     """Streams, so that memory stays flat."""
     import orjson
 
     from esa_search.files import read_pairs
 
-    zero_count, zero_pairs = 0, []
+    zero_count = 0
+    zero_pairs: list[tuple[str, str]] = []
     opening = "[\n" if as_json else "a\tb\tscore\n"
     for pairs in filter(None, read_pairs(path)):
         scores = esa.relatedness_pairs(pairs)
@@ -111,8 +135,12 @@ def _score_file(esa: ESA, path: str, as_json: bool) -> None:
         zero_pairs += [pairs[number] for number in zeros[: _ZERO_PAIRS_EXAMINED - len(zero_pairs)]]
     if as_json:
         click.echo("[]" if opening == "[\n" else "\n]")
-    if unknown := [word for pair in zero_pairs for text in pair for word in esa.unknown_words(text)]:
+    if unknown := [word for pair in zero_pairs for words in _unknown_words(esa, *pair) for word in words]:
         notice(
-            f"Pairs that score 0: {zero_count:,}. The first {len(zero_pairs)} were searched for unknown words."
+            f"Pairs that score 0: {zero_count:,}. The first {len(zero_pairs)} were read for unknown words."
         )
         name_unknown(unknown)
+
+
+def _unknown_words(esa: "ESA | CrossLingualESA", a: str, b: str) -> tuple[list[str], list[str]]:
+    return (esa.unknown_words(a), esa.unknown_words(b)) if isinstance(esa, ESA) else esa.unknown_words(a, b)

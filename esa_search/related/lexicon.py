@@ -18,7 +18,7 @@ MOST_WORDS = 40_000
 MOST_WEIGHTS = 24_000_000
 """Of 8 bytes each."""
 _CONCEPTS_PER_USE = 5_000
-"""A word must stand in one of so many concepts. Rarer ones are mostly names and slips, and close to anything."""
+"""A word must stand in one of so many concepts. Rarer ones are mostly names and slips."""
 _POSTINGS_PER_STEP = 1 << 20
 
 
@@ -36,7 +36,7 @@ _lexicons: weakref.WeakKeyDictionary[Interpreter, Lexicon] = weakref.WeakKeyDict
 
 
 def lexicon_of(interpreter: Interpreter) -> Lexicon:
-    """Threads that come at once may each build it; a lock could be lost in a fork, and the results are equal."""
+    """Threads that come at once may each build it; a lock could be lost in a fork."""
     return _lexicons.get(interpreter) or _lexicons.setdefault(interpreter, _read_lexicon(interpreter))
 
 

@@ -8,10 +8,12 @@ import numpy as np
 
 from esa_indexer.errors import InputError
 from esa_indexer.rows import Array
+from esa_search.best import best_places
 from esa_search.recipe import corrected_length, cosine
 from esa_search.related.lexicon import Lexicon, lexicon_of, unit_vectors
 from esa_search.results import ConceptList
 from esa_search.scoring.interpreter import Interpreter
+from esa_search.titles import TitleFinder
 from esa_search.words import TextWords
 
 _CONCEPTS_PER_WORD = 3
@@ -40,7 +42,7 @@ def related_words(interpreter: Interpreter, text: str, k: int) -> list[RelatedWo
         dots, lean, corrected_length(one, lean), lexicon.leans, corrected_length(one, lexicon.leans)
     )
     own = _terms_of(interpreter, [text])[0]
-    rows = _best(scores, k + len(own))
+    rows = best_places(scores, k + len(own))
     words = [lexicon.words[row] for row in rows]
     return [
         RelatedWord(word, float(scores[row]), _shared_titles(interpreter, lexicon, row, dense))
@@ -50,7 +52,7 @@ def related_words(interpreter: Interpreter, text: str, k: int) -> list[RelatedWo
 
 
 def concept_words(interpreter: Interpreter, concept: int | str, k: int) -> list[RelatedWord]:
-    """A word's score is the weight that it adds to the concept, as a share of what the strongest word adds."""
+    """A word's score is the weight that it adds to the concept, as a share of the strongest word's."""
     id = _concept_id(interpreter, concept)
     words, weights = _strongest_words(interpreter, id, k)
     titles = (interpreter.base.catalogue.titles[id],)
@@ -68,7 +70,7 @@ def related_concepts(interpreter: Interpreter, concept: int | str, k: int) -> Co
     sums = np.bincount(vectors.ids, vectors.values * np.repeat(weights, vectors.sizes), interpreter.base.size)
     sums = sums / (np.linalg.norm(sums) or 1)
     sums[id] = 0
-    ids = np.array(_best(sums, k), np.int64)
+    ids = np.array(best_places(sums, k), np.int64)
     return ConceptList(interpreter.base.catalogue.concepts(ids, sums[ids]))
 
 
@@ -84,7 +86,7 @@ def _strongest_words(interpreter: Interpreter, id: int, k: int) -> tuple[list[st
     vectors, lengths, _ = unit_vectors(interpreter, named)
     all_words = words + named
     all_weights = np.append(weights, vectors.sums(vectors.values * (vectors.ids == id)) * lengths)
-    best = _best(all_weights, k)
+    best = best_places(all_weights, k)
     return [all_words[number] for number in best], all_weights[best]
 
 
@@ -105,15 +107,8 @@ def _terms_of(interpreter: Interpreter, texts: list[str]) -> list[set[bytes]]:
 def _shared_titles(interpreter: Interpreter, lexicon: Lexicon, row: int, dense: Array) -> tuple[str, ...]:
     entries = slice(*lexicon.vectors.indptr[row : row + 2])
     ids = lexicon.vectors.indices[entries]
-    best = ids[_best(lexicon.vectors.data[entries] * dense[ids], _CONCEPTS_PER_WORD)]
+    best = ids[best_places(lexicon.vectors.data[entries] * dense[ids], _CONCEPTS_PER_WORD)]
     return tuple(interpreter.base.catalogue.names(best)[:, 0].tolist())
-
-
-def _best(scores: Array, k: int) -> list[int]:
-    """The places of the `k` highest scores above 0; of equal ones, the first."""
-    bar = np.partition(scores, -k)[-k] if k < len(scores) else 0
-    places = np.flatnonzero((scores >= bar) & (scores > 0))
-    return [*places[np.argsort(-scores[places], kind="stable")[:k]].tolist()]
 
 
 def _concept_id(interpreter: Interpreter, concept: int | str) -> int:
@@ -123,15 +118,9 @@ def _concept_id(interpreter: Interpreter, concept: int | str) -> int:
     if not isinstance(concept, str):
         raise InputError(f"A concept is a title, or an id from 0 to {size - 1}, not {concept!r:.60}.")
     titles = interpreter.base.catalogue.titles
-    if concept in titles:
-        return titles.index(concept)
-    if (wanted := _loosely(concept)) in (loose := [*map(_loosely, titles)]):
-        return loose.index(wanted)
+    if (id := titles.index(concept) if concept in titles else TitleFinder(titles).find(concept)) is not None:
+        return id
     ids, weights = interpreter.top(interpreter.weigh([concept]), _TITLES_SUGGESTED)
     near = ", ".join(repr(titles[id]) for id in ids[weights > 0].tolist())
     advice = f"Did you mean one of {near}?" if near else "`esa concepts TEXT` finds titles."
     raise InputError(f"The index has no concept titled {concept!r:.80}. {advice}")
-
-
-def _loosely(title: str) -> str:
-    return " ".join(title.replace("_", " ").casefold().split())

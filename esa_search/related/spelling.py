@@ -55,8 +55,8 @@ def _words_held(base: KnowledgeBase) -> Iterator[str]:
     if not stored and not spelling_fields:
         starter = KnowledgeBase(Reading(Location(None)))  # as a list of English words
         terms = starter.terms()
-        counts = dict(zip(_own_words(starter, terms), concepts_with(starter, terms), strict=True))
-        yield from (word for word, _ in Counter(counts).most_common())
+        uses = dict(zip(_own_words(starter, terms), concepts_with(starter, terms), strict=True))
+        yield from (word for word, _ in Counter(uses).most_common())
 
 
 def concepts_with(base: KnowledgeBase, terms: list[bytes]) -> list[int]:

@@ -1,0 +1,192 @@
+"""`esa search`"""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+from click.core import ParameterSource
+
+from esa_search.cli.options import esa_options, given_text, json_option, together
+from esa_search.cli.output import notice, print_facts, print_json, print_table, spreadsheet_cells
+from esa_search.esa import ESA
+
+if TYPE_CHECKING:
+    from esa_search.search.collection import Collection, Hit
+
+_LONGEST_TITLE = 60
+_WORDS_SHOWN = 5
+_collection_option = click.option(
+    "--collection", required=True, metavar="DIR", help="The collection's folder."
+)
+_ranking_options = together(
+    _collection_option,
+    click.option("-k", default=10, type=click.IntRange(min=1), show_default=True, help="How many documents."),
+    click.option(
+        "--mode", default="fused", type=click.Choice(["fused", "concepts", "bm25"], case_sensitive=False),
+        show_default=True, help="Rank by concepts and words together, or by one of them.",
+    ),
+    esa_options,
+    json_option,
+)  # fmt: skip
+
+
+class _QueryByDefault(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        named = not args or args[0] in (*self.commands, *ctx.help_option_names)
+        return super().parse_args(ctx, args if named else ["query", *args])
+
+
+@click.group("search", cls=_QueryByDefault)
+def command() -> None:
+    """Index your documents by their concepts, and search them by meaning.
+
+    A collection remembers its index and recipe. The word `query` may be left out.
+
+    \b
+    Examples:
+      esa search index notes/ --collection my-notes
+      esa search "trouble with loans" --collection my-notes
+      esa search similar "Meeting with the bank" --collection my-notes
+    """
+
+
+@command.command("index")
+@click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
+@_collection_option
+@click.option("--overwrite", is_flag=True, help="Replace a collection that is already there.")
+@click.option(
+    "--language", metavar="CODE", help="Picks the stemmer for BM25. [default: the index's, else en]"
+)
+@click.option("--title-column", metavar="NAME", help="The column with the titles.")
+@click.option(
+    "--text-column", metavar="NAME", multiple=True, help="The column with the texts. Repeat it for several."
+)
+@click.option("--group-by", metavar="COLUMN", help="Merge rows into one document for each value.")
+@esa_options
+@json_option
+def index(
+    sources: tuple[str, ...], collection: str, text_column: tuple[str, ...], as_json: bool, **opening: Any
+) -> None:
+    """Save documents as a collection. A SOURCE is anything that `esa build` reads.
+
+    \b
+    Example:
+      esa search index tickets.csv --title-column subject --collection tickets --index wiki
+    """
+    from esa_search.search.collection import Collection
+
+    options = {name: opening.pop(name) for name in ("overwrite", "language", "title_column", "group_by")}
+    made = Collection.build(
+        list(sources), collection, ESA(**opening), text_column=text_column or None, **options
+    )
+    if as_json:
+        print_json({"collection": made.folder, "documents": len(made), "skipped": made.skipped})
+    else:
+        skipped = [("Skipped", f"{count:,} ({reason})") for reason, count in made.skipped.items()]
+        print_facts([("Collection", collection), ("Documents", f"{len(made):,}"), *skipped])
+
+
+@command.command("query")
+@click.argument("text", required=False)
+@click.option(
+    "--file", metavar="FILE", help="Read the query from a file. Without TEXT it comes from standard input."
+)
+@click.option("--queries", metavar="FILE", help="Search for each line of a file, or of standard input for -.")
+@click.option("--no-feedback", is_flag=True, help="Do not widen the query by its best documents.")
+@_ranking_options
+def query(
+    text: str | None, file: str | None, queries: str | None, no_feedback: bool, collection: str, k: int,
+    mode: str, as_json: bool, **opening: Any,
+) -> None:  # fmt: skip
+    """Show the documents that best match a text.
+
+    \b
+    Examples:
+      esa search query "printer will not start" --collection tickets -k 5
+      esa search query --queries questions.txt --collection tickets > hits.tsv
+    """
+    options: dict[str, Any] = {"k": k, "mode": mode, "feedback": not no_feedback}
+    if queries is None:
+        text = given_text(text, file)
+        _show(_open(collection, opening).search(text, **options), as_json)
+    elif text is None and file is None:
+        _search_file(_open(collection, opening), queries, options, as_json)
+    else:
+        raise click.UsageError("--queries takes no text or --file.")
+
+
+@command.command("similar")
+@click.argument("title", required=False)
+@click.option("--id", "id_", type=int, metavar="N", help="Name the document by its id rather than its title.")
+@_ranking_options
+def similar(
+    title: str | None, id_: int | None, collection: str, k: int, mode: str, as_json: bool, **opening: Any
+) -> None:
+    """Show the documents nearest to one of the collection's own.
+
+    \b
+    Example:
+      esa search similar --id 17 --collection tickets
+    """
+    if (document := title if id_ is None else id_) is None or (title is not None and id_ is not None):
+        raise click.UsageError("Give a document's title or its --id.")
+    _show(_open(collection, opening).similar(document, k, mode=mode), as_json)
+
+
+def _open(folder: str, opening: dict[str, Any]) -> "Collection":
+    from esa_search.search.collection import Collection
+    from esa_search.search.layout import open_origin
+
+    source_of = click.get_current_context().get_parameter_source
+    given = {name: value for name, value in opening.items() if source_of(name) is ParameterSource.COMMANDLINE}
+    return Collection(folder, open_origin(Path(folder).expanduser(), **given))
+
+
+def _show(hits: Sequence["Hit"], as_json: bool) -> None:
+    if as_json:
+        print_json({"hits": [_as_dict(hit) | {"text": hit.text} for hit in hits]})
+    elif hits:
+        rows = [
+            (rank, f"{hit.score:.3f}", hit.id, _shortened(hit.title), *_reasons(hit))
+            for rank, hit in enumerate(hits, 1)
+        ]
+        print_table(("#", "Score", "Id", "Document", "Shared concepts", "Words"), rows, {"#", "Score", "Id"})
+    else:
+        notice("No document shares a word or a concept with it.")
+
+
+def _search_file(collection: "Collection", path: str, options: dict[str, Any], as_json: bool) -> None:
+    """Streams, so that memory stays flat."""
+    import json
+
+    from esa_search.files import read_texts
+
+    opening = "[\n" if as_json else "query\trank\tscore\tid\ttitle\tconcepts\twords\n"
+    for text in (text for chunk in read_texts(path) for text in chunk):
+        hits = collection.search(text, **options)
+        if as_json:
+            lines = json.dumps({"query": text, "hits": [*map(_as_dict, hits)]})
+        else:
+            rows = (
+                (text, str(rank), f"{hit.score:.6f}", str(hit.id), hit.title, *_reasons(hit))
+                for rank, hit in enumerate(hits, 1)
+            )
+            lines = "".join("\t".join(spreadsheet_cells(row)) + "\n" for row in rows)
+        click.echo(opening + lines, nl=False)
+        opening = ",\n" if as_json else ""
+    if as_json:
+        click.echo("[]" if opening == "[\n" else "\n]")
+
+
+def _as_dict(hit: "Hit") -> dict[str, Any]:
+    fields = {name: value for name, value in hit._asdict().items() if name != "text"}
+    return fields | {"concepts": [concept._asdict() for concept in hit.concepts]}
+
+
+def _reasons(hit: "Hit") -> tuple[str, str]:
+    return "; ".join(concept.title for concept in hit.concepts), ", ".join(hit.words[:_WORDS_SHOWN])
+
+
+def _shortened(title: str) -> str:
+    return title if len(title) <= _LONGEST_TITLE else f"{title[: _LONGEST_TITLE - 3]}..."

@@ -1,0 +1,1 @@
+"""Relatedness across languages, over the concepts that two indexes share."""

@@ -1,0 +1,1 @@
+"""Search by meaning: documents indexed by their concepts and their words."""
