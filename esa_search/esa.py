@@ -162,8 +162,9 @@ class ESA:
     def transform(self, texts: Iterable[str]) -> "csr_matrix":
         """A float32 row of length 1 per text, or an empty one: shape (texts, concepts). `titles` names the columns."""
         interpreter = self._interpreter
-        chunks = self._map(lambda chunk: interpreter.vectors(interpreter.weigh(chunk)), text_chunks(texts))
-        return stack(chunks, interpreter.base.size)
+        chunks = list(text_chunks(texts))
+        vectors = self._map(lambda chunk: interpreter.vectors(interpreter.weigh(chunk)), chunks)
+        return stack(vectors, interpreter.base.size, sum(map(len, chunks)))
 
     def classify(
         self,

@@ -32,7 +32,6 @@ class Interpreter:
         self.weigh = VectorCache(self.weigher, cache_bytes).weigh
         # A kernel that is interrupted leaves its array dirty, and so never hands it back.
         self._spare_sums: list[Array] = []
-        self._spare_lanes: list[Array] = []
 
     def top(self, texts: Texts, k: int) -> tuple[Array, Array]:
         """Concepts and weights, a row per text, best first; a weight of 0 fills up a short row."""
@@ -71,39 +70,20 @@ class Interpreter:
 
     def columns(self, texts: Texts) -> Columns:
         distinct, numbers = np.unique(texts.terms.ids, return_inverse=True)
-        renumbered = texts._replace(terms=texts.terms._replace(ids=numbers.astype(np.uint32)))
-        return Columns(renumbered, distinct, self.lengths(texts))
+        # By spelling, since the cache's numbers, and so the order of any sum over them, depend on earlier calls.
+        order = np.argsort(np.array(texts.counter.terms(distinct), object))
+        terms = texts.terms._replace(ids=np.argsort(order).astype(np.uint32)[numbers])
+        return Columns(texts._replace(terms=terms), distinct[order], self.lengths(texts))
 
-    def matrix_scores(self, texts: Texts, columns: Columns) -> Array:
-        """The relatedness of each text, a row each, to each of `columns`."""
-        others = columns.texts
-        squares = np.empty(texts.terms.row_count)
-        dots = np.empty((len(squares), others.terms.row_count))
-        lanes = _take(self._spare_lanes, (self.base.size, kernels.LANES))
-        steps = (
-            len(texts.terms.ids) + len(columns.distinct) * max(len(squares), kernels.LANES)
-        ) * self._steps_per_term
-        kernels.all_dots(
-            tuple(texts.terms), tuple(texts.vectors), tuple(others.terms), tuple(others.vectors), columns.distinct,
-            lanes, np.empty((len(columns.distinct) + 1, kernels.LANES)), dots, squares, steps=steps + dots.size,
-        )  # fmt: skip
-        self._spare_lanes.append(lanes)
-        lengths = corrected_length(squares, texts.leans)
-        return cosine(dots, texts.leans[:, None], lengths[:, None], others.leans, columns.lengths)
-
-    @property
-    def _steps_per_term(self) -> int:
-        return min(_TYPICAL_VECTOR_SIZE, self.base.size)
+    def steps_for(self, term_count: int) -> int:
+        """About how long a kernel takes over so many terms' vectors."""
+        return term_count * min(_TYPICAL_VECTOR_SIZE, self.base.size)
 
     def _run(self, kernel: kernels.Kernel, texts: Texts, *outputs: Array) -> None:
-        sums = _take(self._spare_sums, (self.base.size,))
-        steps = len(texts.terms.ids) * self._steps_per_term + outputs[-1].size
+        try:
+            sums = self._spare_sums.pop()
+        except IndexError:
+            sums = np.zeros(self.base.size)
+        steps = self.steps_for(len(texts.terms.ids)) + outputs[-1].size
         kernel(tuple(texts.terms), tuple(texts.vectors), sums, *outputs, steps=steps)
         self._spare_sums.append(sums)
-
-
-def _take(spares: list[Array], shape: tuple[int, ...]) -> Array:
-    try:
-        return spares.pop()
-    except IndexError:
-        return np.zeros(shape)

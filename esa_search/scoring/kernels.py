@@ -10,8 +10,6 @@ from esa_indexer.jit import Kernel, helper
 from esa_indexer.rows import Array
 
 Sparse = tuple[Array, Array, Array]
-LANES = 16
-"""How many texts `all_dots` takes through the postings at once, as one SIMD row."""
 
 
 @helper
@@ -25,21 +23,18 @@ def _entries(rows: Sparse, row: int) -> range:
 def _add(terms: Sparse, text: int, vectors: Sparse, sums: Array) -> None:
     _, concepts, values = vectors
     for term in _entries(terms, text):
-        weight = terms[2][term]
+        weight = np.float64(terms[2][term])
         for entry in _entries(vectors, terms[1][term]):
             sums[concepts[entry]] += weight * values[entry]
 
 
 @helper
-def _dot(terms: Sparse, text: int, vectors: Sparse, sums: Array) -> float:
-    _, concepts, values = vectors
-    total = 0.0
-    for term in _entries(terms, text):
-        dot = 0.0
-        for entry in _entries(vectors, terms[1][term]):
-            dot += values[entry] * sums[concepts[entry]]
-        total += terms[2][term] * dot
-    return total
+def _dot(rows: Sparse, row: int, dense: Array) -> float:
+    _, ids, values = rows
+    dot = 0.0
+    for entry in _entries(rows, row):
+        dot += values[entry] * dense[ids[entry]]
+    return dot
 
 
 @helper
@@ -124,7 +119,9 @@ def pair_dots(terms: Sparse, vectors: Sparse, sums: Array, dots: Array, squares:
     """Texts 2i and 2i + 1 are a pair. Fills each pair's dot product and each text's squared length."""
     for pair in range(len(dots)):
         _add(terms, 2 * pair, vectors, sums)
-        dots[pair] = _dot(terms, 2 * pair + 1, vectors, sums)
+        dots[pair] = 0.0
+        for term in _entries(terms, 2 * pair + 1):
+            dots[pair] += terms[2][term] * _dot(vectors, terms[1][term], sums)
         squares[2 * pair] = _clear(terms, 2 * pair, vectors, sums)
         _add(terms, 2 * pair + 1, vectors, sums)
         squares[2 * pair + 1] = _clear(terms, 2 * pair + 1, vectors, sums)
@@ -138,34 +135,28 @@ def squared_lengths(terms: Sparse, vectors: Sparse, sums: Array, squares: Array)
 
 
 @Kernel
-def all_dots(
-    terms: Sparse, vectors: Sparse, others: Sparse, other_vectors: Sparse, distinct: Array, lanes: Array,
-    term_dots: Array, dots: Array, squares: Array,
-) -> None:  # fmt: skip
-    """Fills the dot product of each text with each of `others`, and each text's squared length.
+def term_dots(
+    vectors: Sparse, terms: Array, by_concept: Sparse, others: Sparse, overlaps: Array, dots: Array
+) -> None:
+    """Fills the dot product of each of `terms` with each of the texts `others`.
 
-    A text is multiplied once with each `distinct` term of the others, which number their terms by that array.
+    `by_concept` has, per concept, the others' terms that evoke it. So two terms are multiplied once, however many
+    texts have them, and only where they meet.
     """
-    for first in range(0, len(dots), LANES):
-        texts = min(LANES, len(dots) - first)
-        for lane in range(texts):
-            _add(terms, first + lane, vectors, lanes[:, lane])
-        for term in range(len(distinct)):
-            _multiply(other_vectors, distinct[term], lanes, term_dots[term])
+    for row in range(len(terms)):
+        overlaps[:] = 0.0
+        _add(vectors, terms[row], by_concept, overlaps)
         for other in range(dots.shape[1]):
-            _multiply(others, other, term_dots, term_dots[-1])
-            for lane in range(texts):
-                dots[first + lane, other] = term_dots[-1, lane]
-        for lane in range(texts):
-            squares[first + lane] = _clear(terms, first + lane, vectors, lanes[:, lane])
+            dots[row, other] = _dot(others, other, overlaps)
 
 
-@helper
-def _multiply(rows: Sparse, row: int, dense: Array, out: Array) -> None:
-    _, ids, values = rows
-    for lane in range(len(out)):
-        out[lane] = 0.0
-    for entry in _entries(rows, row):
-        id, value = ids[entry], np.float64(values[entry])
-        for lane in range(len(out)):
-            out[lane] += value * dense[id, lane]
+@Kernel
+def spread_dots(by_term: Sparse, dots: Array, totals: Array, first_column: int) -> None:
+    """Adds each term's row of `dots`, weighted, to the `totals` of the texts that have the term."""
+    _, texts, weights = by_term
+    for term in range(len(dots)):
+        row = dots[term]
+        for entry in _entries(by_term, term):
+            total, weight = totals[texts[entry], first_column:], weights[entry]
+            for column in range(len(row)):
+                total[column] += weight * row[column]

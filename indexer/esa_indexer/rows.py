@@ -111,6 +111,13 @@ def aligned(parts: Sequence[Rows]) -> list[Rows]:
     return filled
 
 
+def transposed(rows: Rows, width: int) -> Rows:
+    from scipy.sparse import csr_matrix
+
+    columns = csr_matrix((rows.values, rows.ids.view(np.int32), rows.starts), (rows.row_count, width)).tocsc()
+    return Rows(columns.indptr.astype(np.int64), columns.indices.astype(np.uint32), columns.data)
+
+
 def runs(sizes: Array, budget: int) -> list[tuple[int, int]]:
     """Cut a sequence into (first, stop) runs whose sizes add up to about `budget`."""
     run_numbers = starts_of(sizes)[:-1] // budget
