@@ -1,13 +1,15 @@
 """One analyzer for all of a knowledge base's text fields."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
+from types import MethodType
 from typing import Any
+
+from whoosh.analysis import Composable
 
 
 class FieldAnalyzers:
-    """Fields that analyse alike share their terms. Where they differ, a term starts with its analyzer's mark."""
+    """Fields that analyse alike share their terms. Otherwise a term starts with its analyzer's mark."""
 
     def __init__(self, analyzers: Mapping[str, Any]) -> None:
         self._distinct: list[Any] = []
@@ -47,6 +49,10 @@ def _settings(part: Any) -> Any:
         return {key: _settings(value) for key, value in part.items() if key != "_stem"}
     if isinstance(part, partial):
         return part.func, part.args
-    if isinstance(part, re.Pattern) or not type(part).__module__.startswith("whoosh."):
-        return part
-    return type(part), _settings(vars(part))
+    if isinstance(part, MethodType):
+        return part.__name__, _settings(part.__self__)
+    return (type(part), _settings(vars(part))) if isinstance(part, Composable) or _is_stemmer(part) else part
+
+
+def _is_stemmer(part: Any) -> bool:
+    return type(part).__module__.startswith("whoosh.lang.")

@@ -32,6 +32,6 @@ def describe(base: KnowledgeBase) -> dict[str, Any]:
                 "type": kind.stands_for if isinstance(kind, StandIn) else type(kind).__name__,
                 "stored": bool(getattr(kind, "stored", False)),
             }
-            for name, kind in snapshot.schema.items()
+            for name, kind in snapshot.field_types().items()
         },
     }

@@ -15,7 +15,7 @@ from esa_indexer.version import __version__
 from esa_indexer.whoosh_format.files import IndexFiles
 
 LARGEST_CACHE = 1 << 30
-_WORTH_KEEPING_SECONDS = 0.02
+_WORTH_KEEPING_SECONDS = 0.005
 
 
 def cached(files: IndexFiles, key: Any, compute: Callable[[], dict[str, Array]]) -> dict[str, Array]:
@@ -29,9 +29,8 @@ def cached(files: IndexFiles, key: Any, compute: Callable[[], dict[str, Array]])
     arrays = compute()
     if time.perf_counter() - started > _WORTH_KEEPING_SECONDS:
         with suppress(OSError):
-            path.parent.mkdir(
-                mode=0o700, parents=True, exist_ok=True
-            )  # it holds the titles of private indexes
+            # It holds the titles of private indexes.
+            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             write_arrays(path, arrays)
             _drop_oldest(path.parent)
     return arrays

@@ -8,6 +8,7 @@ from typing import Any
 
 from whoosh import analysis, fields
 
+from esa_indexer.analysis.word_analysis import terms_of
 from esa_indexer.errors import BadIndexError, InputError
 from esa_indexer.schema import ALIASES, LEAD, TEXT, TITLE
 from esa_indexer.whoosh_format.snapshot import Snapshot
@@ -17,7 +18,9 @@ FieldSpec = str | Sequence[str] | Mapping[str, float] | None
 _TEXT_NAMES = {"article", "body", "content", "contents", "document", "full_text", "fulltext", "text"}
 _TITLE_NAMES = ("title", "name", "headline", "heading", "subject", "label", "caption")
 _KEY_NAMES = ("path", "filename", "slug", "url", "key", "id")
+_METADATA_NAMES = {"author", "authors", "category", "tags", *_TITLE_NAMES, *_KEY_NAMES}
 _URL_NAMES = ("url", "uri", "link")
+_SAMPLE = "The Wi-Fi cafés are opening in 2020"
 _NOT_PROSE = (fields.ID, fields.IDLIST, fields.KEYWORD, fields.NGRAM, fields.SpellField)
 
 
@@ -37,12 +40,19 @@ def choose_fields(
 ) -> Fields:
     """`notes` are empty for another application's index."""
     schema = snapshot.schema
+    if notes and not (
+        schema[TITLE].stored and all(_has_words(schema[name]) for name in notes.get("fields", [TEXT]))
+    ):
+        raise ValueError("its fields have changed")
     if "fields" in notes:  # a copy made by `optimize`
         field, title_field = field or notes["fields"], title_field or TITLE
     elif notes:
         field, title_field = field or TEXT, title_field or TITLE
     text = _weights(field, snapshot) if field is not None else {_pick_text(snapshot): 1.0}
-    stored = [name for name, kind in schema.items() if getattr(kind, "stored", False)]
+    if not snapshot.unknown_names:
+        for name in text:  # a damaged analyzer must fail now, not in the first query
+            terms_of(schema[name].analyzer, _SAMPLE)
+    stored = [name for name, kind in snapshot.field_types().items() if getattr(kind, "stored", False)]
     if title_field is None:
         title_field = _pick_title(snapshot, stored, text)
     elif title_field not in schema or not getattr(schema[title_field], "stored", False):
@@ -58,7 +68,7 @@ def _weights(field: Any, snapshot: Snapshot) -> dict[str, float]:
     if not isinstance(names, Mapping | list | tuple) or not names:
         raise InputError(f"field must be a name, a list of names or a dict of name to weight, not {field!r}.")
     weights = dict(names) if isinstance(names, Mapping) else dict.fromkeys(names, 1.0)
-    indexed = [name for name, kind in snapshot.schema.items() if _has_words(kind)]
+    indexed = [name for name, kind in snapshot.field_types().items() if _has_words(kind)]
     for name, weight in weights.items():
         if not isinstance(name, str) or name not in snapshot.schema or not _has_words(snapshot.schema[name]):
             raise InputError(
@@ -74,6 +84,7 @@ def _has_words(kind: Any) -> bool:
     return (
         getattr(kind, "format", None) is not None
         and getattr(kind, "indexed", True)
+        and getattr(kind, "analyzer", None) is not None
         and not isinstance(kind, not_words)
     )
 
@@ -95,12 +106,14 @@ def _steps(analyzer: Any) -> list[Any]:
 
 
 def _pick_text(snapshot: Snapshot) -> str:
-    prose = [name for name, kind in snapshot.schema.items() if _is_prose(kind) and snapshot.has_field(name)]
-    bodies = [name for name in prose if name.lower() not in _TITLE_NAMES]
+    prose = [
+        name for name, kind in snapshot.field_types().items() if _is_prose(kind) and snapshot.has_field(name)
+    ]
+    bodies = [name for name in prose if name.lower() not in _METADATA_NAMES]
     for candidates in (prose, bodies, [name for name in bodies if name.lower() in _TEXT_NAMES]):
         if len(candidates) == 1:
             return candidates[0]
-    others = [name for name, kind in snapshot.schema.items() if _has_words(kind)]
+    others = [name for name, kind in snapshot.field_types().items() if _has_words(kind)]
     problem = f"several text fields: {_listed(prose)}" if prose else f"no text field, only: {_listed(others)}"
     raise BadIndexError(f"{snapshot.files} has {problem}. Choose with --field (field=).")
 
@@ -109,7 +122,10 @@ def _pick_title(snapshot: Snapshot, stored: list[str], text: Mapping[str, float]
     if title := _first_named(stored, _TITLE_NAMES):
         return title
     unique = [name for name in stored if getattr(snapshot.schema[name], "unique", False)]
-    for candidates in (unique, [name for name in stored if name not in text], stored):
+    others = [
+        name for name in stored if name not in text and not isinstance(snapshot.schema[name], fields.BOOLEAN)
+    ]
+    for candidates in (unique, others, stored):
         if len(candidates) == 1:
             return candidates[0]
     if not stored or (title := _first_named(stored, _KEY_NAMES)):

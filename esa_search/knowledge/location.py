@@ -1,6 +1,7 @@
 """Finds the index that the user means."""
 
 import os
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -21,7 +22,7 @@ class Location:
     index_name: str | None = None
     trust: bool = False
     schema: Any = None
-    """That of an index which its application has opened."""
+    """What the application gave Whoosh in place of the stored one, if it did."""
 
     def open(self, earlier: Snapshot | None = None) -> Snapshot:
         if self.files:
@@ -46,8 +47,28 @@ def locate(index: Any, index_name: str | None, trust: bool) -> Location:
         raise InputError(
             f"index must be a folder, or a Whoosh index on disk or in memory, not {index!r:.80}."
         )
-    place = storage.files if isinstance(storage, RamStorage) else Path(storage.folder).absolute()
-    return Location(IndexFiles(place), index.indexname, True, index.schema)
+    place = _RamFiles(storage) if isinstance(storage, RamStorage) else Path(storage.folder).absolute()
+    # Not `index.schema`, which would outlive a rebuild with another analyzer.
+    return Location(IndexFiles(place), index.indexname, True, getattr(index, "_schema", None))
+
+
+class _RamFiles(Mapping[str, bytes]):
+    """Follows a `RamStorage`, which replaces its dict when cleared. Pickled as a copy of the files."""
+
+    def __init__(self, storage: Any) -> None:
+        self._storage = storage
+
+    def __getitem__(self, name: str) -> bytes:
+        return self._storage.files[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._storage.list())
+
+    def __len__(self) -> int:
+        return len(self._storage.files)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, (self._storage.files.copy(),)
 
 
 def _folder(index: str | os.PathLike[str]) -> Path:

@@ -1,18 +1,22 @@
 """Copies any index into our layout, whose postings are read as arrays rather than unpickled."""
 
 import os
+import pickle
+import shutil
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from whoosh import fields
 
+from esa_indexer.analysis.written_forms import FORMS_ENDING
 from esa_indexer.building.workspace import open_workspace
 from esa_indexer.errors import InputError
 from esa_indexer.parallel import worker_count
 from esa_indexer.progress import progress_bar
 from esa_indexer.rows import Rows, runs, starts_of
-from esa_indexer.schema import SOURCE, TITLE, URL, attach_notes
+from esa_indexer.schema import LINKS, SENSE, SOURCE, TITLE, URL, attach_notes
 from esa_indexer.summary import write_summarised_segment
 from esa_indexer.whoosh_format.segment_writer import FieldPostings
 from esa_indexer.whoosh_format.snapshot import Snapshot
@@ -34,9 +38,10 @@ def optimize(
     trust: bool = False,
     overwrite: bool = False,
 ) -> int:
-    """Copy what `ESA(source, ...)` reads into the folder `index`, with equal scores. Returns the number of concepts.
+    """Copy what `ESA(source, ...)` reads into the folder `index`, with equal scores.
 
     Only live documents, the chosen fields' counts, titles and URLs are copied. `source` is not changed.
+    Returns the number of concepts.
     """
     folder = Path(index).expanduser()
     location = locate(source, index_name, trust)
@@ -49,36 +54,66 @@ def optimize(
     with open_workspace(folder, overwrite) as workspace:
         base = KnowledgeBase(Reading(location, field, title_field, analyzer))
         snapshot = base.snapshot
-        if base.fields.lead:  # one of ours, which stock Whoosh may have written to since
-            schema = snapshot.schema
-            copied = [name for name, kind in schema.items() if kind.indexed]
-            segments = zip(snapshot.segments, snapshot.live_docs, strict=True)
-            stored = [segment.stored_fields(doc) for segment, live in segments for doc in live.tolist()]
-        else:
-            copied = list(base.fields.text)
-            schema = _schema(base, analyzer)
-            names = base.catalogue.names(np.arange(base.size)).tolist()
-            stored = [
-                {key: name for key, name in zip((TITLE, URL, SOURCE), row, strict=True) if name}
-                for row in names
-            ]
+        schema, stored = _own_parts(base) if base.fields.lead else _foreign_parts(base)
+        _check_storable(schema)
+        copied = [name for name, kind in schema.items() if kind.indexed]
         postings = {name: _live_postings(snapshot, name) for name in copied}
         segment = write_summarised_segment(workspace.segments, postings, stored, worker_count(None))
+        if base.fields.lead and isinstance(origin := snapshot.files.place, Path):
+            with suppress(FileNotFoundError):
+                shutil.copyfile(
+                    origin / f"{snapshot.segments[0].name}{FORMS_ENDING}",
+                    workspace.segments / f"{segment.segment_id()}{FORMS_ENDING}",
+                )
         commit(workspace.segments, folder, schema, [segment])
     return base.size
 
 
-def _schema(base: KnowledgeBase, analyzer: Any) -> Any:
-    stored = {name: fields.STORED() for name in (TITLE, URL, SOURCE)}
-    text = {
-        name: fields.TEXT(
-            analyzer or base.snapshot.schema[name].analyzer, phrase=False, stored=name in stored
-        )
-        for name in base.fields.text
+def _own_parts(base: KnowledgeBase) -> tuple[Any, list[dict[str, Any]]]:
+    """Schema and stored fields for an index that we built, less what stock Whoosh has added to them since."""
+    snapshot = base.snapshot
+    indexed = [name for name in (*base.fields.text, base.fields.lead, base.fields.title_words) if name]
+    kinds = {
+        name: kind
+        for name, kind in snapshot.schema.items()
+        if name == LINKS or isinstance(kind, fields.STORED)
     }
-    schema = fields.Schema(**stored | text)
+    schema = fields.Schema(**kinds | {name: _text_field(base, name, name == TITLE) for name in indexed})
+    attach_notes(schema, **base.notes)
+    segments = zip(snapshot.segments, snapshot.live_docs, strict=True)
+    documents = (segment.stored_fields(doc) for segment, live in segments for doc in live.tolist())
+    return schema, [
+        {name: value for name, value in document.items() if name in schema and isinstance(value, str | int)}
+        for document in documents
+    ]
+
+
+def _foreign_parts(base: KnowledgeBase) -> tuple[Any, list[dict[str, Any]]]:
+    names = (TITLE, URL, SOURCE, SENSE)
+    text = {name: _text_field(base, name, name in names) for name in base.fields.text}
+    schema = fields.Schema(**{name: fields.STORED() for name in names} | text)
     attach_notes(schema, fields=base.fields.text)
-    return schema
+    rows = zip(base.catalogue.names(np.arange(base.size)).tolist(), base.senses().tolist(), strict=True)
+    return schema, [
+        {name: value for name, value in zip(names, (*row, sense), strict=True) if value}
+        for row, sense in rows
+    ]
+
+
+def _text_field(base: KnowledgeBase, name: str, stored: bool) -> Any:
+    return fields.TEXT(
+        base.reading.analyzer or base.snapshot.schema[name].analyzer, phrase=False, stored=stored
+    )
+
+
+def _check_storable(schema: Any) -> None:
+    try:
+        pickle.dumps(schema, 2)
+    except (pickle.PicklingError, AttributeError, TypeError) as error:
+        raise InputError(
+            f"The analyzer cannot be stored with the copy ({error}). "
+            "Make it of classes and functions that can be imported."
+        ) from error
 
 
 def _live_postings(snapshot: Snapshot, field: str) -> FieldPostings:

@@ -1,17 +1,18 @@
-"""Reads postings: blocks in the layout of `block_writer` as arrays, all others through a restricted unpickler."""
+"""Reads postings: blocks in the layout of `block_writer` as arrays, all others through `stock_blocks`."""
 
 import re
 import struct
 from array import array
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from esa_indexer.rows import Rows, starts_of
 from esa_indexer.whoosh_format.block_writer import BLOCK_OVERHEAD, MAGIC
-from esa_indexer.whoosh_format.pickles import inflate, load_plain, stream
+from esa_indexer.whoosh_format.pickles import load_plain, stream
+from esa_indexer.whoosh_format.stock_blocks import counts_in, read_blocks
 from esa_indexer.whoosh_format.term_table import TermEntry
 
 _match_fixed_head = re.compile(rb"....\x80\x02\(J....J....G.{8}K\0K.K.t\.\x80\x03\([KMJ]", re.DOTALL).match
@@ -23,7 +24,6 @@ _UNPICKLED = 0  # in place of an opcode: the deltas are plain uint32
 _DELTA_TYPES = {
     opcode: np.dtype([("opcode", "u1"), ("delta", f"<u{stride - 1}")]) for opcode, stride in _STRIDES.items()
 } | {_UNPICKLED: np.dtype([("delta", "=u4")])}
-_COUNT_OF_ONE = (1).to_bytes(4)
 
 
 class Block(NamedTuple):
@@ -55,44 +55,40 @@ def fixed_blocks(data: memoryview, entry: TermEntry) -> list[Block] | None:
     return blocks
 
 
-def unpickled_block(data: memoryview, entry: TermEntry) -> Block:
-    """All of a term's postings as one block. `data` is the term table for an inline entry."""
-    deltas, counts, last_doc = array("I"), [], 0
-    if entry.inline:
-        docs, _, values = load_plain(stream(data[entry.offset : entry.offset + entry.size]))
-        deltas.extend(after - before for before, after in pairwise([0, *docs]))
-        return Block(len(docs), docs[-1], _UNPICKLED, deltas.tobytes(), _counts(values, len(docs)))
-    for start, end in _block_bounds(data, entry):
-        source = stream(data[start + 4 : end])
-        size, block_last_doc, _, compressed, _, _ = load_plain(source)
-        block_deltas, _, values = load_plain(stream(inflate(source.read())) if compressed else source)
-        deltas.append(block_deltas[0] - last_doc)  # deltas restart in each block
-        deltas.extend(block_deltas[1:])
-        counts.append(_counts(values, len(block_deltas)))
-        last_doc = block_last_doc
-    return Block(len(deltas), last_doc, _UNPICKLED, deltas.tobytes(), b"".join(counts))
+def unpickled_blocks(data: memoryview, entries: Sequence[TermEntry]) -> Iterator[Block]:
+    """All of each term's postings as one block."""
+    bounds = [[*_block_bounds(data, entry)] for entry in entries]
+    stock = read_blocks(data[start + 4 : end] for own in bounds for start, end in own)
+    for entry, own in zip(entries, bounds, strict=True):
+        deltas, counts, last_doc = array("I"), [], 0
+        for block in islice(stock, len(own)):
+            block.deltas[0] -= last_doc  # deltas restart in each block
+            deltas += block.deltas
+            counts.append(block.counts)
+            last_doc = block.last_doc
+            if len(deltas) > entry.doc_count:
+                break
+        if len(deltas) != entry.doc_count:
+            raise ValueError("postings disagree with the term table")
+        yield Block(len(deltas), last_doc, _UNPICKLED, deltas.tobytes(), b"".join(counts))
 
 
-def _counts(values: Any, size: int) -> bytes:
-    if isinstance(values, bytes):  # the Frequency format
-        return values
-    if not values or not values[0]:  # the Existence format
-        return _COUNT_OF_ONE * size
-    return b"".join([value[:4] for value in values])  # every format with positions starts with the count
+def inline_block(term_table: memoryview, entry: TermEntry) -> Block:
+    docs, _, values = load_plain(stream(term_table[entry.offset : entry.offset + entry.size]))
+    deltas = array("I", [after - before for before, after in pairwise([0, *docs])])
+    return Block(len(docs), docs[-1], _UNPICKLED, deltas.tobytes(), counts_in(values, len(docs)))
 
 
-def _block_bounds(data: memoryview, entry: TermEntry) -> list[tuple[int, int]]:
+def _block_bounds(data: memoryview, entry: TermEntry) -> Iterator[tuple[int, int]]:
     start, stop = entry.offset + 4, entry.offset + entry.size
     if data[entry.offset : start] != MAGIC:
         raise ValueError("a term's postings are not where the term table says")
-    bounds = []
     while start < stop:
         end = start + 4 + abs(_unpack_size(data, start)[0])
         if end == start + 4 or end > stop:
             raise ValueError("a block has a wrong size")
-        bounds.append((start, end))
+        yield start, end
         start = end
-    return bounds
 
 
 def decode_blocks(blocks: Sequence[Block], doc_count: int) -> Rows:
@@ -109,11 +105,13 @@ def decode_blocks(blocks: Sequence[Block], doc_count: int) -> Rows:
         if opcode != _UNPICKLED and (run["opcode"] != opcode).any():
             raise ValueError("a block has a wrong opcode")
         docs[opcode_of == opcode] = run["delta"]
-    # One running sum serves all blocks if each first takes back the last document of the one before; it wraps around.
+    # One running sum, which wraps around, serves all blocks if each takes back the last one's last document.
     lasts = np.array(last_docs, np.uint32)
     docs[starts[1:-1]] -= lasts[:-1]
     np.cumsum(docs, out=docs)
     counts = np.frombuffer(b"".join(count_parts), ">u4").astype(np.uint32)
     if len(counts) != len(docs) or (docs[starts[1:] - 1] != lasts).any() or docs.max() >= doc_count:
         raise ValueError("a block disagrees with its header")
+    if not counts.all():
+        raise ValueError("a block has a count of 0")
     return Rows(starts, docs, counts)

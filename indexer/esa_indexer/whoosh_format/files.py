@@ -1,5 +1,6 @@
 """The files of an index, as bytes in memory."""
 
+import mmap
 import os
 import struct
 from collections.abc import Iterator, Mapping
@@ -7,9 +8,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import xxhash
+
 from esa_indexer.array_file import map_file
 from esa_indexer.errors import BadIndexError, ESAError, UntrustedIndexError
 from esa_indexer.whoosh_format.pickles import load_plain, stream
+
+_LONGEST_CAUSE = 100
 
 
 class IndexFiles:
@@ -27,9 +32,21 @@ class IndexFiles:
     def read(self, name: str) -> Any:
         if isinstance(self.place, Path):
             return map_file(self.place / name)
-        if name not in self.place:
+        if (data := self.place.get(name)) is None:
             raise FileNotFoundError(2, "No such file", name)
-        return self.place[name]
+        return data
+
+    def stamp(self, name: str) -> tuple[int, ...]:
+        """Differs once the file has been written again, even if its time of modification was put back."""
+        if not isinstance(self.place, Path):
+            return (xxhash.xxh3_64_intdigest(self.read(name)),)
+        state = (self.place / name).stat()
+        return state.st_mtime_ns, state.st_ctime_ns
+
+
+def was_resized(data: Any) -> bool:
+    """Reading past the end of a mapped file that has shrunk would kill the process."""
+    return isinstance(data, mmap.mmap) and data.size() != len(data)
 
 
 def compound_members(data: Any) -> dict[str, memoryview]:
@@ -52,6 +69,7 @@ def reporting_damage(files: IndexFiles, part: str) -> Iterator[None]:
     except (ESAError, OSError):
         raise
     except Exception as error:
+        cause = f"{error}"[:_LONGEST_CAUSE] or type(error).__name__
         raise BadIndexError(
-            f"{files} is damaged: {part} cannot be read ({error}). Restore the index or build it again."
+            f"{files} is damaged: {part} cannot be read ({cause}). Restore the index or build it again."
         ) from error

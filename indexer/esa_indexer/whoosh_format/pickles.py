@@ -2,55 +2,48 @@
 
 import io
 import pickle
-import zlib
+from collections.abc import Callable
+from functools import lru_cache
 from typing import Any, ClassVar
 
-from esa_indexer.errors import UntrustedIndexError
+from zlib_ng import zlib_ng
+
+from esa_indexer.errors import BadIndexError, UntrustedIndexError
 
 LARGEST_INFLATED = 256 << 20
+_DEEPEST_TUPLE = 100
+_LONGEST_NAME = 120
+_STOCK_BUILD: Callable[[Any], None] = pickle._Unpickler.dispatch[pickle.BUILD[0]]
 
-# Exact names: whole modules would let in `whoosh.util.loading.find_object`, which imports anything.
-_SCHEMA_NAMES = {
-    "functools": "partial",
-    "re": "_compile",
-    "unicodedata": "normalize",
-    "whoosh.analysis.analyzers": "CompositeAnalyzer",
-    "whoosh.analysis.filters": "CharsetFilter DelimitedAttributeFilter LowercaseFilter MultiFilter PassFilter "
-    "ReverseTextFilter StopFilter StripFilter SubstitutionFilter TeeFilter",
-    "whoosh.analysis.intraword": "BiWordFilter CompoundWordFilter IntraWordFilter ShingleFilter",
-    "whoosh.analysis.morph": "DoubleMetaphoneFilter PyStemmerFilter StemFilter",
-    "whoosh.analysis.ngrams": "NgramFilter NgramTokenizer",
-    "whoosh.analysis.tokenizers": "CharsetTokenizer IDTokenizer PathTokenizer RegexTokenizer",
-    "whoosh.fields": "BOOLEAN COLUMN DATETIME FieldType ID IDLIST KEYWORD NGRAM NGRAMWORDS NUMERIC ReverseField "
-    "STORED Schema SpellField TEXT",
-    "whoosh.formats": "CharacterBoosts Characters Existence Frequency PositionBoosts Positions",
-    "whoosh.lang.lovins": "stem",
-    "whoosh.lang.porter": "stem",
-    "whoosh.lang.porter2": "stem",
-}
-_PLAIN_DATA: dict[tuple[str, str], Any] = {
-    ("_codecs", "encode"): str.encode,  # how protocol 2 spells bytes
+
+def _latin_1(text: str, encoding: str) -> bytes:
+    return text.encode("latin-1")
+
+
+PLAIN_DATA: dict[tuple[str, str], Any] = {
+    ("_codecs", "encode"): _latin_1,  # how protocol 2 spells bytes
     **{
         (module, name): value
         for module in ("builtins", "__builtin__")
         for name, value in {"set": set, "frozenset": frozenset, "bytes": lambda: b""}.items()
     },
 }
-_UNUSED_IN_SCHEMA = ("whoosh.columns.", "builtins.int", "builtins.float", "__builtin__.long", "__builtin__.int",
-                     "__builtin__.float", "decimal.Decimal", "datetime.datetime")  # fmt: skip
 
 
 class StandIn:
-    """Takes the place of an object whose class is not loaded. It keeps the object's attributes and does nothing."""
+    """Takes the place of an object whose class is not loaded. It keeps the object's data and does nothing."""
 
     stands_for: ClassVar[str]
+    made_from: tuple[Any, ...]
 
     def __new__(cls, *arguments: Any, **keywords: Any) -> "StandIn":
-        return super().__new__(cls)
+        self = super().__new__(cls)
+        self.made_from = arguments
+        return self
 
     def __setstate__(self, state: Any) -> None:
         if isinstance(state, dict):
-            vars(self).update((name, value) for name, value in state.items() if name != "stands_for")
+            vars(self).update(item for item in state.items() if item[0] not in ("stands_for", "made_from"))
 
     def _ignore(self, *arguments: Any) -> None:
         pass
@@ -58,14 +51,9 @@ class StandIn:
     __setitem__ = add = append = extend = _ignore
 
 
-_stand_ins: dict[str, type[StandIn]] = {}
-
-
-def _stand_in(module: str, name: str) -> type[StandIn]:
-    full_name = f"{module}.{name}"
-    if full_name not in _stand_ins:
-        _stand_ins[full_name] = type("StandIn", (StandIn,), {"stands_for": full_name})
-    return _stand_ins[full_name]
+@lru_cache(1024)
+def stand_in(module: str, name: str) -> type[StandIn]:
+    return type("StandIn", (StandIn,), {"stands_for": f"{module}.{name}"[:_LONGEST_NAME]})
 
 
 def untrusted(name: str, where: str) -> UntrustedIndexError:
@@ -76,70 +64,91 @@ def untrusted(name: str, where: str) -> UntrustedIndexError:
     )
 
 
-class _PlainUnpickler(pickle.Unpickler):
-    def find_class(self, module: str, name: str) -> Any:
-        if (module, name) not in _PLAIN_DATA:
-            raise UntrustedIndexError(
-                f"names {module}.{name} where only plain data belongs, and that would run code"
-            )
-        return _PLAIN_DATA[module, name]
+def _measuring(build_tuple: Callable[[Any], None]) -> Callable[[Any], None]:
+    def build(unpickler: "CarefulUnpickler") -> None:
+        build_tuple(unpickler)
+        unpickler.measure(unpickler.stack[-1])
+
+    return build
 
 
-class _InertUnpickler(pickle.Unpickler):
-    def find_class(self, module: str, name: str) -> Any:
-        return _PLAIN_DATA.get((module, name)) or _stand_in(module, name)
+class CarefulUnpickler(pickle._Unpickler):
+    """Python's unpickler rather than C's, which fills gigabytes of memory for one damaged memo number."""
 
-
-class _SchemaUnpickler(pickle._Unpickler):
-    """The Python unpickler, because only it lets us stop a pickle from changing the classes that it names."""
-
-    dispatch = dict(pickle._Unpickler.dispatch)  # noqa: RUF012
+    dispatch: ClassVar[dict[int, Any]] = dict(pickle._Unpickler.dispatch)
     stack: list[Any]
 
-    def __init__(self, data: bytes) -> None:
-        super().__init__(io.BytesIO(data), encoding="latin-1")
-        self.unknown: list[str] = []
+    def __init__(self, source: io.BytesIO, encoding: str) -> None:
+        """`encoding` is for Python 2's str."""
+        super().__init__(source, encoding=encoding, errors="surrogateescape")
+        self._position = source.tell
+        self._tuples: dict[int, tuple[int, int, Any]] = {}
 
     def find_class(self, module: str, name: str) -> Any:
-        if name in _SCHEMA_NAMES.get(module, "").split():
-            return super().find_class(module, name)
-        if (module, name) in _PLAIN_DATA:
-            return _PLAIN_DATA[module, name]
-        if not f"{module}.{name}".startswith(_UNUSED_IN_SCHEMA):
-            self.unknown.append(f"{module}.{name}")
-        return _stand_in(module, name)
+        return PLAIN_DATA.get((module, name)) or stand_in(module, name)
 
-    def _build_instances_only(self) -> None:
-        if isinstance(self.stack[-2], type) or hasattr(self.stack[-2], "__code__"):
-            raise UntrustedIndexError("has a schema that tries to change a class or function")
-        pickle._Unpickler.dispatch[pickle.BUILD[0]](self)
+    def may_change(self, target: Any) -> bool:
+        return isinstance(target, StandIn)
 
-    dispatch[pickle.BUILD[0]] = _build_instances_only  # type: ignore[assignment]
+    def measure(self, new: tuple[Any, ...]) -> None:
+        """Hashing a deep tuple would crash, and hashing one that doubles at each level would never end."""
+        inner = [self._tuples.get(id(item), (0, 1)) for item in new if type(item) is tuple]
+        if inner:
+            depth, size = 1 + max(part[0] for part in inner), len(new) + sum(part[1] for part in inner)
+            if depth > _DEEPEST_TUPLE or size > _DEEPEST_TUPLE * self._position():
+                raise ValueError("a record nests too deeply")
+            self._tuples[id(new)] = depth, size, new  # held, so that its id is not used again
+
+    def _build(self) -> None:
+        if not self.may_change(self.stack[-2]):
+            raise UntrustedIndexError("tries to change a class or function")
+        _STOCK_BUILD(self)
+
+    dispatch[pickle.BUILD[0]] = _build
+    for _opcode in pickle.TUPLE + pickle.TUPLE1 + pickle.TUPLE2 + pickle.TUPLE3:
+        dispatch[_opcode] = _measuring(dispatch[_opcode])
+    # The first takes memory before it has the data; the others find classes without `find_class`.
+    for _opcode in pickle.BYTEARRAY8 + pickle.EXT1 + pickle.EXT2 + pickle.EXT4:
+        del dispatch[_opcode]
 
 
-def stream(data: Any) -> io.BufferedReader:
-    """Buffered, or the unpickler would read an opcode at a time."""
-    return io.BufferedReader(io.BytesIO(data))
+class _PlainUnpickler(CarefulUnpickler):
+    def find_class(self, module: str, name: str) -> Any:
+        if (module, name) not in PLAIN_DATA:
+            raise UntrustedIndexError(
+                f"names {stand_in(module, name).stands_for} where only plain data belongs, "
+                "and that would run code"
+            )
+        return PLAIN_DATA[module, name]
 
 
-def load_plain(source: io.BufferedReader, encoding: str = "bytes") -> Any:
-    """The next pickle, which may hold only numbers, strings and containers. `encoding` is for Python 2's str."""
-    return _PlainUnpickler(source, encoding=encoding).load()
+def stream(data: Any) -> io.BytesIO:
+    return io.BytesIO(data)
+
+
+def load_plain(source: io.BytesIO, encoding: str = "bytes") -> Any:
+    """The next pickle, which may hold only numbers, strings and containers."""
+    return _PlainUnpickler(source, encoding).load()
 
 
 def load_inert(data: Any) -> Any:
     """A pickle, with a `StandIn` for every object of a class."""
-    return _InertUnpickler(stream(data), encoding="utf-8", errors="replace").load()
+    return CarefulUnpickler(stream(data), "utf-8").load()
 
 
-def load_schema(data: bytes) -> tuple[Any, list[str]]:
-    """A schema, and the names in it that were not loaded."""
-    unpickler = _SchemaUnpickler(data)
-    return unpickler.load(), unpickler.unknown
+def load_trusted(data: bytes, where: str) -> Any:
+    """Runs whatever the pickle names."""
+    try:
+        return pickle.loads(data, encoding="latin-1")
+    except (ImportError, AttributeError) as error:
+        raise BadIndexError(
+            f"{where} needs its application's code, which cannot be imported ({error}). "
+            "Run where that code is on the Python path, or pass analyzer= in place of trust."
+        ) from error
 
 
 def inflate(data: Any) -> bytes:
-    decompressor = zlib.decompressobj()
+    decompressor = zlib_ng.decompressobj()  # inflating is half the cost of stock postings
     inflated = decompressor.decompress(data, LARGEST_INFLATED)
     if not decompressor.eof:
         raise ValueError(f"a compressed record is cut short or inflates to over {LARGEST_INFLATED >> 20} MB")

@@ -1,6 +1,7 @@
 """One generation of an index: its live documents, numbered from 0 through all segments."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from esa_indexer.whoosh_format.toc import MAIN, Contents, generations, read_cont
 
 UNPICKLED_POSTINGS_BYTES = 256 << 20
 _ATTEMPTS = 20
+_MOST_NAMED = 8
 
 
 class Snapshot:
@@ -20,7 +22,7 @@ class Snapshot:
         self.files, self.schema, self.unknown_names = files, contents.schema, contents.unknown_names
         known = {segment.identity: segment for segment in earlier.segments} if earlier else {}
         entries = [entry for entry in contents.segments if entry.doc_count > len(entry.deleted)]
-        self.segments = [
+        self.segments: list[SegmentReader] = [
             known.get(new.identity, new) for new in (SegmentReader(files, entry) for entry in entries)
         ]
         self.live_docs = [np.delete(np.arange(entry.doc_count), sorted(entry.deleted)) for entry in entries]
@@ -36,12 +38,14 @@ class Snapshot:
             self._number_docs(*parts)
             for parts in zip(self.segments, self.live_docs, self.firsts, strict=False)
         ]
+        self.size = sum(segment.size for segment in self.segments)
         for segment in self.segments:
             segment.memory_allowed = UNPICKLED_POSTINGS_BYTES * segment.size // self.size
 
-    @property
-    def size(self) -> int:
-        return sum(segment.size for segment in self.segments)
+    def field_types(self) -> dict[str, Any]:
+        """The schema's fields by name, and those dynamic ones that have terms."""
+        names = self.schema.names(check_names={name for segment in self.segments for name in segment.fields})
+        return {name: self.schema[name] for name in names}
 
     def has_field(self, field: str) -> bool:
         return any(field in segment.fields for segment in self.segments)
@@ -53,7 +57,7 @@ class Snapshot:
 
     def most_docs(self, field: str, terms: Sequence[bytes]) -> Array:
         """Per term, in how many documents it stands, deleted ones included."""
-        return np.sum([segment.doc_counts(field, terms) for segment in self.segments], axis=0, dtype=np.int64)
+        return np.array([segment.doc_counts(field, terms) for segment in self.segments], np.int64).sum(axis=0)
 
     def postings(self, field: str, terms: Sequence[bytes]) -> Rows:
         """A row per term: the live documents that have it, in rising order, and its count in each."""
@@ -95,7 +99,8 @@ def open_snapshot(
                 # A commit may have removed the file just now; then there is a newer generation.
                 if failed == newest:
                     raise BadIndexError(
-                        f"{files} is damaged: {error.filename} is missing. Restore the index or build it again."
+                        f"{files} is damaged: {error.filename} is missing. "
+                        "Restore the index or build it again."
                     ) from error
                 failed = newest
     except OSError as error:
@@ -106,9 +111,17 @@ def open_snapshot(
 def _newest(files: IndexFiles, index_name: str | None) -> tuple[str, int]:
     found = generations(files.names()) or generations(files.names())  # a listing can miss a rename
     if not found:
-        raise BadIndexError(
-            f"{files} is no Whoosh index: it has no .toc file. Build one with: esa build SOURCE --index DIR"
+        inside = (
+            sorted({toc.parent.name for toc in files.place.glob("*/_*.toc")})
+            if isinstance(files.place, Path)
+            else []
         )
+        advice = (
+            f"Give one of the indexes inside it: {', '.join(inside[:_MOST_NAMED])}"
+            if inside
+            else "Build one with: esa build SOURCE --index DIR"
+        )
+        raise BadIndexError(f"{files} is no Whoosh index: it has no .toc file. {advice}")
     name = index_name or (MAIN if MAIN in found or len(found) > 1 else min(found))
     if name not in found:
         raise BadIndexError(

@@ -1,7 +1,6 @@
-"""The table of contents: which schema and segments make up an index. Renaming a new one into place commits."""
+"""The table of contents: an index's schema and segments. Renaming a new one into place commits."""
 
 import os
-import pickle
 import re
 import shutil
 import struct
@@ -12,9 +11,10 @@ from typing import Any
 
 from whoosh.util.varints import read_varint
 
-from esa_indexer.errors import BadIndexError
+from esa_indexer.errors import BadIndexError, UntrustedIndexError
 from esa_indexer.whoosh_format.files import IndexFiles, reporting_damage
-from esa_indexer.whoosh_format.pickles import load_inert, load_schema, stream, untrusted
+from esa_indexer.whoosh_format.pickles import StandIn, load_inert, load_trusted, stream, untrusted
+from esa_indexer.whoosh_format.schema_pickle import load_schema
 
 MAIN = "MAIN"
 _TOC_NAME = re.compile(r"_(.+)_(\d+)\.toc")
@@ -70,37 +70,40 @@ def read_contents(
         if schema is None:
             schema, unknown = load_schema(schema_pickle)
             if unknown and trust:
-                schema, unknown = _load_trusted(schema_pickle, files), []
+                schema, unknown = load_trusted(schema_pickle, str(files)), []
         segments = load_inert(source.read()[8:])
+        if isinstance(segments, StandIn):
+            raise UntrustedIndexError(
+                f"names {segments.stands_for} in place of its segments, and that would run code"
+            )
         entries = [
             SegmentEntry(
                 f"{segment.indexname}_{segment.segid}",
                 int(segment._doccount),
-                frozenset(segment._deleted or ()),
+                frozenset(map(int, segment._deleted or ())),
                 bool(segment.compound),
             )
             for segment in segments
         ]
         classes = {part.stands_for for segment in segments for part in (segment, segment._codec)}
-        if not all(os.path.basename(entry.name) == entry.name for entry in entries):
-            raise ValueError("a segment lies outside the folder")
+        _check_entries(entries)
     if classes - _STOCK_CLASSES and not trust:
         raise untrusted(min(classes - _STOCK_CLASSES), str(files))
     return Contents(schema, unknown, entries)
 
 
-def _load_trusted(schema_pickle: bytes, files: IndexFiles) -> Any:
-    try:
-        return pickle.loads(schema_pickle, encoding="latin-1")
-    except (ImportError, AttributeError) as error:
-        raise BadIndexError(
-            f"{files} needs its application's code, which cannot be imported ({error}). "
-            "Run where that code is on the Python path, or pass analyzer=."
-        ) from error
+def _check_entries(entries: Sequence[SegmentEntry]) -> None:
+    if len({entry.name for entry in entries}) < len(entries):
+        raise ValueError("a segment is listed twice")
+    for entry in entries:
+        if os.path.basename(entry.name) != entry.name:
+            raise ValueError("a segment lies outside the folder")
+        if entry.doc_count < 0 or not all(0 <= doc < entry.doc_count for doc in entry.deleted):
+            raise ValueError("a segment lacks documents that it lists")
 
 
 def commit(staging: Path, folder: Path, schema: Any, segments: Sequence[Any]) -> None:
-    """Make the segments written in `staging` the index in `folder`. Until the last rename, the old one stands."""
+    """Make the segments in `staging` the index in `folder`. Until the last rename, the old one stands."""
     from whoosh.filedb.filestore import FileStorage
     from whoosh.index import TOC
 
