@@ -1,5 +1,6 @@
 """Queries through the command line, whole process."""
 
+import compileall
 import os
 import random
 import sys
@@ -7,6 +8,8 @@ import tempfile
 from collections.abc import Iterator
 from unittest.mock import patch
 
+import esa_indexer
+import esa_search
 from benchmarks.comparison import Comparison
 from benchmarks.data import news, reference_index
 from benchmarks.harness import ESA_COMMAND, WORK, run
@@ -20,6 +23,8 @@ ESA(sys.argv[1]).relatedness_pairs([line.split("\\t") for line in open(sys.argv[
 
 def comparisons() -> Iterator[Comparison]:
     index = reference_index()
+    for package in (esa_indexer, esa_search):  # as pip does on installing
+        compileall.compile_dir(package.__path__[0], quiet=1)
     imports = (sys.executable, "-c", "import numpy, whoosh.index")
     # With an empty folder for compiled code, any wait for compilation would show.
     with tempfile.TemporaryDirectory() as empty, patch.dict(os.environ, NUMBA_CACHE_DIR=empty):

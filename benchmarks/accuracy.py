@@ -1,0 +1,213 @@
+"""Regenerates the tables of docs/accuracy.md: `python -m benchmarks.accuracy`."""
+
+import random
+import re
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from itertools import compress
+from pathlib import Path
+from statistics import mean
+
+from scipy import stats
+
+from benchmarks.data import CORPORA, REFERENCE, index_of, news, records, reference_index, spanish_index
+from benchmarks.harness import DATA, markdown_table
+from benchmarks.peers import Bm25s
+from benchmarks.rivals import Measure, bag_of_words_and_lsa, minilm
+from esa_search import ESA
+from esa_search.files import Judgements, read_judgements
+
+PAGE = Path(__file__).parents[1] / "docs" / "accuracy.md"
+FILES = {
+    "WS-353": "report/ws353", "Lee50": "report/lee50", "MC-30": "report/mc30", "RG-65": "report/rg65",
+    "Spanish WS-353": "report/es-ws353", "MEN dev": "tune/men-dev", "MTurk-771": "tune/mturk771",
+    "STS-B dev": "tune/stsb-dev", "SemRel dev": "tune/semrel-dev", "Paragraph-sentence": "tune/paragraph-sentence-train",
+}  # fmt: skip
+TWIN = "News twin"
+BY_PEARSON = {"Lee50", TWIN}
+MAIN_SETS = ("WS-353", "Lee50", "MEN dev", "MTurk-771", "STS-B dev")
+TUNE_SETS = ("MEN dev", "MTurk-771", "STS-B dev", "SemRel dev", "Paragraph-sentence", TWIN)
+TARGETS = {
+    "Reference": (0.75, 0.75, 0.76, 0.64, 0.80),
+    "Reference + `wordnet`": (0.82, 0.76, 0.80, 0.72, 0.81),
+    "Starter": (0.76, 0.69, 0.72, 0.69, 0.79),
+}
+ABLATIONS = (
+    "lead_weight=0", "title_bonus=0", "title_length_power=0", "length_slope=0", "saturation=1000", "pruning=none",
+    "cut_share=0", "idf_power=0", "norm_power=0", "background=0",
+)  # fmt: skip
+Table = tuple[Sequence[str], list[Sequence[object]]]
+
+
+@cache
+def judgements(name: str) -> Judgements:
+    if name != TWIN:
+        return read_judgements(DATA / "judgements" / f"{FILES[name]}.tsv")[0]
+    # Lee50 has no set to tune on, so this stands in: pairs of news texts score 1 if they share a topic.
+    chance, texts = random.Random(0), news()
+    pairs = [chance.sample(texts, 2) for _ in range(6000)]
+    return Judgements(
+        name, [(a["text"], b["text"]) for a, b in pairs], [float(a["label"] == b["label"]) for a, b in pairs]
+    )
+
+
+def correlations(measure: Measure, names: Sequence[str]) -> Iterator[float]:
+    for name in names:
+        correlation = stats.pearsonr if name in BY_PEARSON else stats.spearmanr
+        yield correlation(measure(judgements(name).pairs), judgements(name).scores).statistic
+
+
+def figures(measure: Measure, names: Sequence[str]) -> list[str]:
+    return [f"{value:.3f}" for value in correlations(measure, names)]
+
+
+def knowledge_bases() -> dict[str, Path | None]:
+    return {
+        "Reference": reference_index(),
+        "Reference + `wordnet`": index_of("reference-wordnet", [*REFERENCE, "wordnet"], select="wikipedia"),
+        "Starter": None,
+        "Simple English": index_of("simple", CORPORA / "simplewiki", select="wikipedia"),
+        "Linked": index_of("linked", CORPORA / "linked", select="wikipedia"),
+    }
+
+
+def main_table(bases: Mapping[str, Path | None]) -> Table:
+    rows: list[Sequence[object]] = []
+    for name, index in bases.items():
+        esa = ESA(index)
+        values = list(correlations(esa.relatedness_pairs, MAIN_SETS))
+        targets = TARGETS.get(name, [0] * len(values))
+        cells = [
+            f"{value:.3f}" + (f" (aim {aim:.2f})" if value < aim else "")
+            for value, aim in zip(values, targets, strict=True)
+        ]
+        rows.append([name, f"{len(esa):,}", "`default`", *cells])
+        rows.append(["", "", "`paper`", *figures(ESA(index, "paper").relatedness_pairs, MAIN_SETS)])
+    rows.append(["Published: Wikipedia of 2006", "241,393", "`paper`", "0.75", "0.72", "", "", ""])
+    return ("Knowledge base", "Concepts", "Recipe", *MAIN_SETS), rows
+
+
+def rivals_table(bases: Mapping[str, Path | None]) -> Table:
+    reference, names = ESA(bases["Reference"]), (*MAIN_SETS, "MC-30", "RG-65", "SemRel dev")
+    measures = {
+        "ESA, reference": reference.relatedness_pairs,
+        "ESA, reference + `wordnet`": ESA(bases["Reference + `wordnet`"]).relatedness_pairs,
+        **bag_of_words_and_lsa(reference),
+        "all-MiniLM-L6-v2": minilm(),
+    }
+    return ("Method", *names), [[name, *figures(measure, names)] for name, measure in measures.items()]
+
+
+@cache
+def _simple_openings() -> dict[str, str]:
+    return {row["title"]: row["text"][:300] for row in records(CORPORA / "simplewiki") if row["text"].strip()}
+
+
+def look_ups(esa: ESA, parity: int) -> dict[str, str]:
+    """Queries by the title that they should find. Settings were chosen on those of parity 0."""
+    titles = set(compress(esa.titles, ~esa.interpreter.base.senses()))
+    return {
+        title: text
+        for title, text in _simple_openings().items()
+        if title in titles and zlib.crc32(title.encode()) % 2 == parity
+    }
+
+
+def first_place_rate(esa: ESA, queries: Mapping[str, str]) -> str:
+    found = esa.concepts_batch(queries.values(), 1)
+    return (
+        f"{mean(bool(top) and top[0].title == title for title, top in zip(queries, found, strict=True)):.1%}"
+    )
+
+
+def look_up_table(enwiki: Path) -> Table:
+    mixed = index_of("enwiki-wordnet", [CORPORA / "enwiki", "wordnet"], select="wikipedia")
+    halves = [look_ups(ESA(enwiki), parity) for parity in (0, 1)]
+    rows: list[Sequence[object]] = []
+    for name, esa in {
+        "`default`": ESA(enwiki),
+        "`paper`": ESA(enwiki, "paper"),
+        "`default`, with `wordnet`": ESA(mixed),
+        "`default`, on the starter": ESA(),
+    }.items():
+        own = [look_ups(esa, parity) for parity in (0, 1)]
+        tops = esa.concepts_batch(own[1].values(), 10)
+        senses = [f"{mean(c.source == 'wordnet' for top in tops for c in top[:k]):.1%}" for k in (1, 10)]
+        rows.append([name, f"{len(own[1]):,}", *(first_place_rate(esa, half) for half in own), *senses])
+    kept = set(ESA(enwiki).titles)
+    corpus = [row for row in records(CORPORA / "enwiki") if row["title"] in kept]
+    bm25 = Bm25s(corpus)
+    rates = [
+        mean(
+            corpus[top[0]]["title"] == title
+            for title, top in zip(half, bm25.top([*half.values()]).documents, strict=True)
+        )
+        for half in halves
+    ]
+    rows.append(["BM25 (bm25s)", f"{len(halves[1]):,}", *(f"{rate:.1%}" for rate in rates), "", ""])
+    return (
+        "Method",
+        "Held-out queries",
+        "First, tuning half",
+        "First, held-out half",
+        "A sense is first",
+        "Senses in the top 10",
+    ), rows
+
+
+def ablation_table(reference: Path, enwiki: Path) -> Table:
+    queries = look_ups(ESA(enwiki), 0)
+    recipes = ["default", *(f"default,{change}" for change in ABLATIONS)]
+    rows: list[Sequence[object]] = [
+        [
+            f"`{recipe.rpartition(',')[2]}`",
+            *figures(ESA(reference, recipe).relatedness_pairs, TUNE_SETS),
+            first_place_rate(ESA(enwiki, recipe), queries),
+        ]
+        for recipe in recipes
+    ]
+    return ("Recipe", *TUNE_SETS, "Look-up"), rows
+
+
+def links_table(linked: Path | None) -> Table:
+    recipes = {
+        "First order": "default",
+        "Along links to more general concepts": "default,link_weight=0.5",
+        "Along all links": "default,link_weight=0.5,link_generality=0",
+    }
+    names = (*MAIN_SETS, TWIN)
+    return ("Interpretation", *names), [
+        [name, *figures(ESA(linked, recipe).relatedness_pairs, names)] for name, recipe in recipes.items()
+    ]
+
+
+def spanish_table() -> Table:
+    names = ["Spanish WS-353"]
+    return ("Recipe", *names), [
+        [f"`{recipe}`", *figures(ESA(spanish_index(), recipe).relatedness_pairs, names)]
+        for recipe in ("default", "paper")
+    ]
+
+
+def main() -> None:
+    bases, enwiki = knowledge_bases(), index_of("enwiki", CORPORA / "enwiki", select="wikipedia")
+    tables = {
+        "main": lambda: main_table(bases),
+        "spanish": spanish_table,
+        "look-up": lambda: look_up_table(enwiki),
+        "rivals": lambda: rivals_table(bases),
+        "links": lambda: links_table(bases["Linked"]),
+        "ablation": lambda: ablation_table(reference_index(), enwiki),
+    }
+    for name, make in tables.items():
+        table = markdown_table(*make())
+        print(f"\n{table}", flush=True)
+        before, marker, after = re.split(
+            f"(<!-- table: {name} -->\n)(?:\\|.*\n)*", PAGE.read_text(encoding="utf-8")
+        )
+        PAGE.write_text(f"{before}{marker}{table}\n{after}", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()
