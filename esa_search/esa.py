@@ -122,8 +122,8 @@ class ESA:
     def explain(self, a: str, b: str, k: int | None = 10) -> Explanation:
         """The `k` shared concepts that add most to the score (all for None), and the words behind them."""
         interpreter = self._interpreter
-        evidence = (Evidence(interpreter, check_text(text)) for text in (a, b))
-        return explain(interpreter, *evidence, k=k if k is None else check_count(k))
+        of_a, of_b = (Evidence(interpreter, check_text(text)) for text in (a, b))
+        return explain(interpreter, of_a, of_b, k if k is None else check_count(k))
 
     def interpret(self, text: str) -> Interpretation:
         """The whole concept vector, and the words that the index does not know."""

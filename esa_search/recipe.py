@@ -67,14 +67,17 @@ class Recipe:
             if name in _CHOICES:
                 allowed, valid = " or ".join(map(repr, _CHOICES[name])), value in _CHOICES[name]
             elif setting.type is int:
-                allowed, valid = "a whole number of at least 1", isinstance(value, Integral) and value >= 1
+                allowed, valid = (
+                    "a whole number of at least 1",
+                    isinstance(value, Integral) and int(value) >= 1,
+                )
             else:
                 most = (
                     1 if name in _FRACTIONS else _LARGEST_POWER if name.endswith("power") else _LARGEST_FACTOR
                 )
                 allowed, valid = (
                     f"a number from 0 to {most:,.0f}",
-                    isinstance(value, Real) and 0 <= value <= most,
+                    isinstance(value, Real) and 0 <= float(value) <= most,
                 )
             if not valid:
                 raise InputError(f"A recipe's {name} must be {allowed}, not {value!r}.")
@@ -104,7 +107,8 @@ class Recipe:
             [name, *(f"{key}={value}" for key, value in vars(self).items() if value != getattr(base, key))]
             for name, base in _NAMED.items()
         )
-        return ",".join(min(specs, key=len))
+        shortest = min(specs, key=len)
+        return ",".join(shortest)
 
     @property
     def reads_names(self) -> bool:

@@ -1,8 +1,8 @@
 """A snapshot of an index, read as concepts and the terms that occur in them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,7 @@ from esa_indexer.schema import INCOMING_LINKS, LINKS, PAGE_ID, SENSE, read_notes
 from esa_indexer.summary import length_key
 from esa_indexer.whoosh_format.files import reporting_damage
 from esa_indexer.whoosh_format.pickles import untrusted
+from esa_indexer.whoosh_format.snapshot import Snapshot
 from esa_search.knowledge.analyzers import FieldAnalyzers
 from esa_search.knowledge.catalogue import Catalogue
 from esa_search.knowledge.fields import FieldSpec, choose_fields
@@ -40,7 +41,8 @@ class Reading:
 class KnowledgeBase:
     def __init__(self, reading: Reading, earlier: "KnowledgeBase | None" = None) -> None:
         self.reading = reading
-        self.snapshot = snapshot = reading.location.open(earlier.snapshot if earlier else None)
+        snapshot = reading.location.open(earlier.snapshot if earlier else None)
+        self.snapshot: Snapshot = snapshot
         self.size = snapshot.doc_count
         if snapshot.unknown_names and reading.analyzer is None:
             raise untrusted(snapshot.unknown_names[0], str(snapshot.files))
@@ -70,7 +72,9 @@ class KnowledgeBase:
         return self.snapshot.identity, self.fields.text, self.fields.lead, self.analyzers.marks
 
     def lengths(self) -> Array:
-        return sum(weight * self._column(length_key(name)) for name, weight in self.fields.text.items())
+        return _weighted_sum(
+            self.fields.text.values(), (self._column(length_key(name)) for name in self.fields.text)
+        )
 
     def title_lengths(self) -> Array:
         return self._column(length_key(self.fields.title_words or ""))
@@ -122,11 +126,7 @@ class KnowledgeBase:
             parts = aligned(parts)
         text = parts[0]
         if [*weights.values()] != [1]:
-            text = text._replace(
-                values=sum(
-                    weight * part.values for weight, part in zip(weights.values(), parts, strict=False)
-                )
-            )
+            text = text._replace(values=_weighted_sum(weights.values(), (part.values for part in parts)))
         return Occurrences(text, *(part.values for part in parts[len(weights) :]))
 
     def field_weights(self, terms: Sequence[bytes]) -> Array | float:
@@ -158,3 +158,7 @@ class KnowledgeBase:
         return np.concatenate(
             [own[name][live] if name in own else np.zeros(len(live), np.int64) for own, live in parts]
         )
+
+
+def _weighted_sum(weights: Iterable[float], arrays: Iterable[Array]) -> Array:
+    return reduce(np.add, map(np.multiply, weights, arrays))

@@ -6,7 +6,7 @@
 
 import numpy as np
 
-from esa_indexer.jit import Kernel, helper
+from esa_indexer.jit import Kernel, helper, int64, uint64
 from esa_indexer.rows import Array
 
 Sparse = tuple[Array, Array, Array]
@@ -14,9 +14,7 @@ Sparse = tuple[Array, Array, Array]
 
 @helper
 def _entries(rows: Sparse, row: int) -> range:
-    return range(
-        np.uint64(rows[0][row]), np.uint64(rows[0][row + 1])
-    )  # unsigned indices need no wrap-around check
+    return range(uint64(rows[0][row]), uint64(rows[0][row + 1]))  # unsigned indices need no wrap-around check
 
 
 @helper
@@ -80,7 +78,7 @@ def top_concepts(terms: Sparse, vectors: Sparse, sums: Array, all_ids: Array, al
                 sums[concept] = 0.0
                 square += value * value
                 if value >= bar and (value > scores[0] or concept < ids[0]):
-                    _sift(ids, scores, k, np.int64(concept), value)
+                    _sift(ids, scores, k, int64(concept), value)
                     bar = max(bar, scores[0])
         length = np.sqrt(square) if square else 1.0
         for last in range(k - 1, -1, -1):
@@ -97,7 +95,7 @@ def unit_vectors(
     concepts = vectors[1]
     for text in range(len(starts) - 1):
         _add(terms, text, vectors, sums)
-        first = written = np.uint64(starts[text])
+        first = written = uint64(starts[text])
         square = 0.0
         for term in _entries(terms, text):
             for entry in _entries(vectors, terms[1][term]):
@@ -107,7 +105,7 @@ def unit_vectors(
                 square += value * value
                 # Always written and only sometimes kept: a branch here could not be predicted.
                 ids[written], values[written] = concept, value
-                written += np.uint64(value != 0)
+                written += uint64(value != 0)
         scale = np.float32(1 / np.sqrt(square) if square else 1.0)
         for entry in range(first, written):
             values[entry] *= scale

@@ -15,6 +15,10 @@ INTERPRETED_STEPS = 100_000
 LEAST_STEPS_PER_CALL = 2_000
 """Makes a program that calls often, on little, reach compiled code early."""
 
+# Kernels mix Python's and numpy's integers, which are all one to numba but not to a type checker.
+int64: Any = np.int64
+uint64: Any = np.uint64
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 _unregistered_helpers: list[Callable[..., Any]] = []
 _registering = threading.Lock()

@@ -22,7 +22,7 @@ def length_key(field: str) -> str:
 
 
 def summarise_stored(documents: Sequence[Mapping[str, Any]]) -> dict[str, Array]:
-    arrays = {}
+    arrays: dict[str, Array] = {}
     for name in (TITLE, URL, SOURCE):
         arrays |= pack_strings(name, [document.get(name) or "" for document in documents])
     for name in (INCOMING_LINKS, PAGE_ID):

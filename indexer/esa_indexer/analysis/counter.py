@@ -9,7 +9,7 @@ import numpy as np
 from esa_indexer.analysis.word_analysis import terms_of, word_analysis
 from esa_indexer.analysis.word_table import AS_WRITTEN, END_OF_TEXT, WordTable, split_spelling
 from esa_indexer.analysis.written_forms import WrittenForms, commonest_forms
-from esa_indexer.jit import Kernel
+from esa_indexer.jit import Kernel, int64
 from esa_indexer.rows import Array, Rows, grown, spans, starts_of
 
 
@@ -137,7 +137,7 @@ def _count(
             text += 1
             starts[text] = written
             continue
-        entry, stop = np.int64(term_starts[word]), np.int64(term_starts[word + 1])
+        entry, stop = int64(term_starts[word]), int64(term_starts[word + 1])
         if written + stop - entry >= len(terms):
             return False
         while True:

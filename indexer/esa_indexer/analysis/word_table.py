@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from esa_indexer.jit import Kernel, frozen, helper
+from esa_indexer.jit import Kernel, frozen, helper, int64, uint64
 from esa_indexer.rows import Array, grown
 
 END_OF_TEXT = b"\0\xff\0"  # a word of a byte that never occurs in UTF-8
@@ -110,11 +110,11 @@ def _split(data: Array, byte_map: Array, text: Array, edges: Array) -> int:
 
     Where a word ends cannot be predicted, so every position is written and only the edges are kept.
     """
-    count, was_inside = np.uint64(0), False
+    count, was_inside = uint64(0), False
     for position in range(len(data)):
         byte = byte_map[data[position]]
         text[position], edges[count] = byte, position
-        count += np.uint64((byte != 0) != was_inside)
+        count += uint64((byte != 0) != was_inside)
         was_inside = byte != 0
     return int(count) // 2
 
@@ -122,10 +122,10 @@ def _split(data: Array, byte_map: Array, text: Array, edges: Array) -> int:
 @helper
 def _load(text: Array, start: int, length: int) -> int:
     """Up to 8 bytes as a number. The compiler makes one read of them."""
-    value = np.int64(0)
+    value = int64(0)
     for byte in range(8):
-        value |= np.int64(text[np.uint64(start + byte)]) << 8 * byte
-    return value & (np.int64(1) << 4 * length << 4 * length) - 1
+        value |= int64(text[uint64(start + byte)]) << 8 * byte
+    return value & (int64(1) << 4 * length << 4 * length) - 1
 
 
 @Kernel
@@ -146,8 +146,8 @@ def _number(
     """
     mask = len(slots) - 1
     for word in range(done, len(numbers)):
-        first = np.int64(edges[np.uint64(2 * word)])
-        length = np.int64(edges[np.uint64(2 * word + 1)]) - first
+        first = int64(edges[uint64(2 * word)])
+        length = int64(edges[uint64(2 * word + 1)]) - first
         head = _load(text, first, min(length, 8))
         tail = _load(text, first + 8, min(max(length - 8, 0), _KEY_BYTES - 8)) << 1
         if head == _END_KEY:
@@ -160,7 +160,7 @@ def _number(
             for position in range(first + 8, first + length):
                 mixed = (mixed + text[position]) * _SCATTER
             tail = (mixed >> 32 & 0xFFFFFFFF) << 1 | 1
-        slot = np.uint64(((mixed ^ mixed >> 32) + tail) * _SCATTER >> 32 & mask)
+        slot = uint64(((mixed ^ mixed >> 32) + tail) * _SCATTER >> 32 & mask)
         while slots[slot, 0] != 0:
             if slots[slot, 0] == head and (slots[slot, 1] ^ tail << _NUMBER_BITS) >> _NUMBER_BITS == 0:
                 if length <= _KEY_BYTES:
@@ -170,7 +170,7 @@ def _number(
                     same += 1
                 if same == length and spelling[start + same] == 0:
                     break
-            slot = np.uint64(np.int64(slot) + 1 & mask)
+            slot = uint64(int64(slot) + 1 & mask)
         if slots[slot, 0] == 0:
             start = starts[size]
             for offset in range(length + 1):
@@ -178,5 +178,5 @@ def _number(
             slots[slot, 0], slots[slot, 1] = head, tail << _NUMBER_BITS | size
             size += 1
             starts[size] = start + length + 1
-        numbers[np.uint64(word)] = slots[slot, 1] & (1 << _NUMBER_BITS) - 1
+        numbers[uint64(word)] = slots[slot, 1] & (1 << _NUMBER_BITS) - 1
     return len(numbers), size

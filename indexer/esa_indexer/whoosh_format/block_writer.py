@@ -10,7 +10,7 @@ Each run has one opcode: K (1 byte), M (2) or J (4).
 
 import numpy as np
 
-from esa_indexer.jit import Kernel, helper
+from esa_indexer.jit import Kernel, helper, int64, uint64
 from esa_indexer.rows import Array, Rows
 from esa_indexer.whoosh_format.term_table import TERM_INFO
 
@@ -48,13 +48,13 @@ def encode_blocks(postings: Rows, length_bytes: Array) -> tuple[Array, Array]:
 def _put(out: Array, at: int, value: int) -> None:
     """Four bytes, least first. A narrower number leaves zeros that the next write covers."""
     for byte in range(4):
-        out[np.uint64(at + byte)] = (value >> 8 * byte) & 255
+        out[uint64(at + byte)] = (value >> 8 * byte) & 255
 
 
 @helper
 def _put_big_endian(out: Array, at: int, value: int) -> None:
     for byte in range(4):
-        out[np.uint64(at + byte)] = (value >> 24 - 8 * byte) & 255
+        out[uint64(at + byte)] = (value >> 24 - 8 * byte) & 255
 
 
 @helper
@@ -75,7 +75,7 @@ def _encode(
         first, stop = starts[term], starts[term + 1]
         total, top_count, shortest, longest = 0, 0, 255, 0
         for entry in range(first, stop):
-            count, length = np.int64(counts[entry]), np.int64(length_bytes[docs[entry]])
+            count, length = int64(counts[entry]), int64(length_bytes[docs[entry]])
             total, top_count = total + count, max(top_count, count)
             shortest, longest = min(shortest, length), max(longest, length)
         statistics[term, 0], statistics[term, 1] = total, top_count
@@ -86,16 +86,16 @@ def _encode(
 
         for block in range(first, stop, BLOCK_POSTINGS):
             end = min(block + BLOCK_POSTINGS, stop)
-            top_delta = np.int64(docs[block])
+            top_delta = int64(docs[block])
             for entry in range(block + 1, end):
-                top_delta = max(top_delta, np.int64(docs[entry] - docs[entry - 1]))
+                top_delta = max(top_delta, int64(docs[entry] - docs[entry - 1]))
             delta_opcode, delta_stride = _opcode_and_stride(top_delta)
             size = BLOCK_OVERHEAD + (end - block) * (delta_stride + count_stride + 4)
             for byte in range(len(head)):
                 out[at + byte] = head[byte]
             _put_big_endian(out, at, -size if end == stop else size)
             _put(out, at + 8, end - block)
-            _put(out, at + 13, np.int64(docs[end - 1]))
+            _put(out, at + 13, int64(docs[end - 1]))
             _put_big_endian(out, at + 18, float_bits >> 32)
             _put_big_endian(out, at + 22, float_bits)
             out[at + 29], out[at + 31] = shortest, longest
@@ -104,20 +104,20 @@ def _encode(
             previous = 0
             for entry in range(block, end):
                 out[at] = delta_opcode
-                _put(out, at + 1, np.int64(docs[entry]) - previous)
-                previous = np.int64(docs[entry])
+                _put(out, at + 1, int64(docs[entry]) - previous)
+                previous = int64(docs[entry])
                 at += delta_stride
             out[at], out[at + 1] = 116, 40  # t (
             at += 2
             for entry in range(block, end):
                 out[at] = count_opcode
-                _put(out, at + 1, np.int64(counts[entry]))
+                _put(out, at + 1, int64(counts[entry]))
                 at += count_stride
             out[at], out[at + 1] = 116, 66  # t B
             _put(out, at + 2, 4 * (end - block))
             at += 6
             for entry in range(block, end):
-                _put_big_endian(out, at, np.int64(counts[entry]))
+                _put_big_endian(out, at, int64(counts[entry]))
                 at += 4
             out[at], out[at + 1] = 135, 46  # 87 .
             at += 2
