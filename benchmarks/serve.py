@@ -51,7 +51,7 @@ def running_server() -> Iterator[str]:
 
 
 async def measure(address: str, texts: Sequence[str], batch: bytes | None = None) -> Round:
-    """Each connection sends its next look-up when it has an answer. `batch` is sent again and again meanwhile."""
+    """Each connection sends its next look-up when it has an answer. `batch` is sent over and over."""
     urls = [URL(f"{address}api/concepts?{urlencode({'text': text, 'k': K})}", encoded=True) for text in texts]
     waiting, answers, batch_statuses = enumerate(urls), {}, []
 

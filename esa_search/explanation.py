@@ -54,7 +54,7 @@ class Explanation:
         return vars(self) | {"concepts": [concept._asdict() for concept in self.concepts]}
 
     def to_frame(self) -> "DataFrame":
-        """A row per concept, then rows without an id for the remainder, so that `contribution` sums to the score."""
+        """A row per concept, then rows without an id for the remainder: `contribution` sums to the score."""
         from esa_search.display import frame
 
         others = [(None, name, part, (), (), None, None) for name, part in self.remainder()]

@@ -41,7 +41,7 @@ class ConceptList(list[Concept]):
 
 
 class Interpretation:
-    """A text's concept vector, of length 1 unless it is empty: `weights` for the concepts `ids`, best first."""
+    """A text's concept vector, of length 1 or empty: `weights` for the concepts `ids`, best first."""
 
     def __init__(self, ids: Array, weights: Array, catalogue: "Catalogue", unknown: list[str]) -> None:
         best_first = np.lexsort((ids, -weights))

@@ -26,7 +26,7 @@ def find_words(analyzer: Any, text: str) -> Iterator[Word]:
 
 
 def _find_in_rewritten_tokens(analyzer: Any, text: str) -> Iterator[Word]:
-    """Unspaced scripts: Whoosh gives offsets into the token as it was rewritten, so each term is searched for."""
+    """Unspaced scripts: Whoosh gives offsets into the rewritten token, so each term is searched for."""
     for token in analyzer.items[0](text, chars=True):
         searched, previous = 0, ""
         for term in terms_of(analyzer, token.text):

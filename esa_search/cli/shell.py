@@ -1,5 +1,6 @@
 """`esa shell`"""
 
+import codecs
 import contextlib
 import sys
 from collections.abc import Iterator
@@ -81,7 +82,7 @@ class Shell:
         titles = (
             [one.title for one in self._titles.complete(part, _COMPLETIONS)] if name == ":concept" else []
         )
-        # readline puts the matches' common start in place of the line, so each must go on from what was typed.
+        # readline puts the matches' common start in place of the line, so each must continue it.
         return [
             line + title[len(part) :]
             for title in titles
@@ -128,7 +129,7 @@ def _typed_lines() -> Iterator[str]:
 
 def _piped_lines() -> Iterator[str]:
     """Line by line, so that another program can wait for each answer."""
-    return iter(click.get_text_stream("stdin", "utf-8-sig", "replace"))
+    return codecs.iterdecode(sys.stdin.buffer, "utf-8-sig", "replace")
 
 
 @contextlib.contextmanager

@@ -21,7 +21,7 @@ class Piece(NamedTuple):
 
 
 def highlight(esa: ESA, text: str, concepts: Iterable[int]) -> list[Piece]:
-    """Pieces that join up to `text`. Unlike offsets, they mean the same in a language that counts UTF-16 units."""
+    """Pieces that join up to `text`. Unlike offsets, they mean the same where UTF-16 units are counted."""
     interpreter = esa.interpreter
     evidence = Evidence(interpreter, check_text(text))
     parts = evidence.parts_of(np.fromiter(concepts, np.int64))

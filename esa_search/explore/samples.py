@@ -1,4 +1,4 @@
-"""Draws texts from an index's own concepts. Most indexes store no text, so the words come from the postings."""
+"""Draws texts from an index's own concepts. Most indexes store no text, so the postings give the words."""
 
 from itertools import pairwise
 

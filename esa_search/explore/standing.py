@@ -45,7 +45,7 @@ class UnrelatedPairs:
     def standing(self, a: str, b: str, reader: ESA | None = None) -> Standing:
         """The relatedness of `a` and `b`, among unrelated texts with about as many distinct known words.
 
-        `reader` is a copy of the ESA to read the two texts with, so that long ones do not occupy the original.
+        `reader` is a copy of the ESA to read the two texts with, so that long ones do not hold up others.
         """
         reader = reader or self._esa
         score = reader.relatedness(a, b)

@@ -16,7 +16,7 @@ _ACCENTS = re.compile("[\u0300-\u036f]")
 
 
 class TitleCompleter:
-    """Letter case, accents and spacing do not count. It keeps to the snapshot that `esa` had when it was made."""
+    """Letter case, accents and spacing do not count. It keeps to the snapshot that it was made from."""
 
     def __init__(self, esa: ESA) -> None:
         base = esa.interpreter.base
@@ -31,7 +31,7 @@ class TitleCompleter:
     def complete(self, part: str, k: int = 10) -> ConceptList:
         """Titles that equal `part`, start with it, have a word that does, or hold it, in that order.
 
-        Within each, articles come before dictionary entries, and short titles before long ones. Weights are 1.
+        Within each, articles come before dictionary entries, and short titles before long. Weights are 1.
         """
         k, part = check_count(k), _plain(check_text(part))
         found: dict[int, None] = {}

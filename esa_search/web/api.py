@@ -12,8 +12,11 @@ from esa_search.esa import ESA
 from esa_search.explore.highlights import highlight
 from esa_search.explore.standing import BIN_EDGES
 from esa_search.web import answers, limits, requests
+from esa_search.web.gathering import Gatherer
 from esa_search.web.service import Service
 
+_BRIEF = 2_000
+"""In characters and results. Up to here, handing a look-up to a thread would cost more than it does."""
 _QueryK = Annotated[int, Query(ge=1, le=limits.K)]
 _REFUSALS: dict[int | str, dict[str, Any]] = {
     413: {"model": answers.Refusal, "description": f"The body is over {limits.BODY_BYTES:,} bytes."},
@@ -32,7 +35,7 @@ def routes(service: Service) -> APIRouter:
 
 
 def _add_single_texts(router: APIRouter, service: Service) -> None:
-    answer = service.lanes.answer
+    answer, gatherer = service.lanes.answer, Gatherer(service.lanes.main)
 
     async def look_up(text: str, k: int, highlighted: bool) -> Response:
         def work(esa: ESA) -> dict[str, Any]:
@@ -40,7 +43,10 @@ def _add_single_texts(router: APIRouter, service: Service) -> None:
             pieces = {"pieces": highlight(esa, text, (one.id for one in concepts))} if highlighted else {}
             return {"concepts": concepts, "unknown": esa.unknown_words(text)} | pieces
 
-        return await answer(work, len(text) + k, plain=not highlighted)
+        if highlighted or len(text) + k > _BRIEF:
+            return await answer(work, len(text) + k)
+        found = await gatherer.concepts(text, k)
+        return answers.json_response({"concepts": found, "unknown": service.lanes.main.unknown_words(text)})
 
     @router.get("/concepts", response_model=answers.Concepts)
     async def get_concepts(
@@ -63,7 +69,7 @@ def _add_single_texts(router: APIRouter, service: Service) -> None:
             unknown = {"unknown_a": esa.unknown_words(body.a), "unknown_b": esa.unknown_words(body.b)}
             return {"score": esa.relatedness(body.a, body.b)} | unknown
 
-        return await answer(work, len(body.a) + len(body.b), plain=True)
+        return await answer(work, len(body.a) + len(body.b))
 
     @router.post("/explain", response_model=answers.Explanation)
     async def explain(body: requests.PairToExplain) -> Response:

@@ -31,6 +31,7 @@ def create_app(service: Service, hosts: Collection[str] = ()) -> ASGIApp:
         max_body_size=limits.BODY_BYTES,
         docs_url=None,  # FastAPI's own pages load scripts from other hosts
         redoc_url=None,
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
         exception_handlers={RequestValidationError: _invalid, InputError: _unusable},
     )
     app.include_router(routes(service))

@@ -35,7 +35,7 @@ _WORDS_PER_EXAMPLE = 4
 
 
 def examples(esa: ESA, titles: TitleCompleter, samples: list[list[str]]) -> dict[str, Any]:
-    """Prepared ones for a general English index. Any other gives its own, from `samples` of its concepts' words."""
+    """Prepared ones for a general English index. Any other gives its own, from `samples` of its words."""
     has_titles = all(title in [one.title for one in titles.complete(title)] for title in _TITLES[:2])
     if len(esa) >= _GENERAL_INDEX_SIZE and has_titles and not esa.unknown_words(" ".join(_LISTS["Words"])):
         known = [title for title in _TITLES if titles.complete(title, 1)]

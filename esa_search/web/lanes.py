@@ -11,9 +11,8 @@ from esa_search.esa import ESA
 from esa_search.web.answers import json_response, refusal
 
 Work = Callable[[ESA], Any]
-_BRIEF = 2_000
 _LARGE = 20_000
-"""Sizes are in characters read, plus results written."""
+"""In characters read, plus results written."""
 _INTERACTIVE_THREADS = 4
 MOST_WAITING = 32
 
@@ -26,10 +25,7 @@ class Lanes:
         self.bulk.jobs = max(esa.jobs - 1, 1)
         self._interactive_turns, self._bulk_turns = CapacityLimiter(_INTERACTIVE_THREADS), CapacityLimiter(1)
 
-    async def answer(self, work: Work, size: int = 0, plain: bool = False) -> Response:
-        """`plain` work costs no more than its size suggests. If that is brief, a thread would cost more."""
-        if plain and size <= _BRIEF:
-            return json_response(work(self.main))
+    async def answer(self, work: Work, size: int = 0) -> Response:
         if size <= _LARGE:
             esa, turns = self.main, self._interactive_turns
         elif self._bulk_turns.statistics().tasks_waiting < MOST_WAITING:

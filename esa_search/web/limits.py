@@ -1,5 +1,7 @@
-"""What a request may ask for. Past the first it gets 413, and past the others 422."""
+"""What a request may ask for."""
 
+HEAD_BYTES = 65_536
+"""The URL and the headers."""
 BODY_BYTES = 16_000_000
 TEXT_CHARACTERS = 1_000_000
 HIGHLIGHTED_CHARACTERS = 100_000

@@ -88,7 +88,7 @@ class LookUps(_Body):
 
 
 class TextsToClassify(LookUps):
-    model_config = _example(texts=["The striker scored twice"], labels=["football", "finance"])
+    model_config = _example(texts=["The bank raised its rates"], labels=["money", "pets"])
     labels: Names | Descriptions = Field(description="Names, or an object of name to description.")
     refine: bool = Field(False, description="Adapt the labels to these texts.")
     k: K = 3

@@ -9,6 +9,7 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from esa_indexer.errors import InputError
+from esa_search.web import limits
 from esa_search.web.guard import ANY_ADDRESS
 
 _SWITCH_SECONDS = 0.0002
@@ -22,7 +23,7 @@ def listen(host: str, port: int) -> socket.socket:
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise InputError(
-                f"Port {port} is taken. Stop what is using it, or choose another with --port (0 finds a free one)."
+                f"Port {port} is taken. Stop what is using it, or choose another with --port (0 finds one)."
             ) from error
         raise InputError(
             f"Cannot listen on {host}, port {port}: {error.strerror}. Check --host and --port."
@@ -41,6 +42,7 @@ def make_server(app: ASGIApp) -> uvicorn.Server:
         uvicorn.Config(
             app,
             http="h11",  # unlike httptools, it bounds the request line and the headers
+            h11_max_incomplete_event_size=limits.HEAD_BYTES,
             ws="none",
             lifespan="off",
             access_log=False,
@@ -54,7 +56,7 @@ def make_server(app: ASGIApp) -> uvicorn.Server:
 
 def run(app: ASGIApp, listener: socket.socket) -> None:
     """Until it is interrupted. It tunes the whole process."""
-    # A small request gives up the interpreter lock several times, and by default waits 5 ms for a batch each time.
+    # A small request gives up the interpreter lock several times, and would wait 5 ms for a batch each time.
     sys.setswitchinterval(_SWITCH_SECONDS)
     gc.freeze()  # full collections would go through all that was loaded, while requests wait
     make_server(app).run([listener])

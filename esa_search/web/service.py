@@ -1,7 +1,9 @@
 """All that the server keeps for one index."""
 
+from contextlib import suppress
 from pathlib import Path
 
+from esa_indexer.errors import InputError
 from esa_indexer.jit import INTERPRETED_STEPS, LEAST_STEPS_PER_CALL
 from esa_search.esa import ESA
 from esa_search.explore.standing import UnrelatedPairs
@@ -28,7 +30,7 @@ class Service:
         }
 
     def warm_up(self) -> None:
-        """Compile the kernels and read the common words, which the first requests would otherwise wait for."""
+        """Compile the kernels and read the common words, which the first requests would wait for."""
         esa, texts = self.lanes.main, self.info["examples"]["texts"]
         esa.concept_words(0)
         esa.concepts_batch(map(" ".join, self.unrelated.samples))
@@ -38,6 +40,6 @@ class Service:
             esa.relatedness_matrix(texts)
             esa.transform(texts)
         self.lanes.bulk.relatedness_matrix(texts)
-        if known := [text for text in texts if esa.concepts(text, 1)]:
+        with suppress(InputError):  # a tiny index may not give two usable labels
             for _ in range(_CALLS_TO_COMPILE):
-                esa.classify(known, known[:2])
+                esa.classify(texts, texts[:2])
