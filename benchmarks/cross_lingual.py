@@ -2,6 +2,7 @@
 
 import sys
 from functools import partial
+from typing import Any
 
 import numpy as np
 from scipy.stats import spearmanr
@@ -13,10 +14,15 @@ from esa_search.files import read_judgements
 
 ALIGNMENT = CORPORA / "en-es.titles.tsv"
 TUNED_PARAGRAPHS = 120
+SETTINGS: dict[str, dict[str, Any]] = {
+    "Default": {},
+    "spread=False": {"spread": False},
+    "paper": {"recipe": "paper"},
+}
 
 
-def open_pair(recipe: str | None = None) -> CrossLingualESA:
-    return CrossLingualESA(ESA(reference_index()), ESA(spanish_index()), ALIGNMENT, recipe=recipe)
+def open_pair(**options: Any) -> CrossLingualESA:
+    return CrossLingualESA(ESA(reference_index()), ESA(spanish_index()), ALIGNMENT, **options)
 
 
 def accuracy() -> None:
@@ -26,8 +32,8 @@ def accuracy() -> None:
     )
     (words,) = read_judgements(DATA / "judgements" / "report" / "en-es-semeval17.tsv")
     rows = []
-    for name, recipe in {"As shipped": None, "Monolingual default": "default", "paper": "paper"}.items():
-        both = open_pair(recipe)
+    for name, options in SETTINGS.items():
+        both = open_pair(**options)
         scores = both.relatedness_matrix(english.values(), map(spanish.__getitem__, english))
         first = (scores >= np.diag(scores)[:, None]).sum(axis=1) == 1  # a tie is a miss
         rho = spearmanr(both.relatedness_pairs(words.pairs), words.scores).statistic
@@ -35,7 +41,7 @@ def accuracy() -> None:
             [name, *(f"{value:.3f}" for value in (first.mean(), first[TUNED_PARAGRAPHS:].mean(), rho))]
         )
     print(f"{len(both):,} aligned concepts")
-    print_table(["Recipe", "XQuAD, translation first", "Its held-out half", "Word pairs, Spearman"], rows)
+    print_table(["Settings", "XQuAD, translation first", "Its held-out half", "Word pairs, Spearman"], rows)
 
 
 def sentences(corpus: str, count: int) -> list[str]:

@@ -1,6 +1,7 @@
 """Cross-language ESA (Potthast, Stein and Anderka 2008; Sorg and Cimiano 2008)."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,20 +12,21 @@ from esa_indexer.rows import Array, Rows, starts_of
 from esa_search.batches import check_count, check_text, pair_chunks
 from esa_search.cross_lingual.aligned_base import AlignedBase
 from esa_search.cross_lingual.alignment import Alignment, align
-from esa_search.cross_lingual.borrowing import BorrowingInterpreter
+from esa_search.cross_lingual.side import CACHE_BYTES, Side
+from esa_search.cross_lingual.spreading import Spreader
 from esa_search.esa import ESA
 from esa_search.explanation import Evidence, Explanation, explain
 from esa_search.recipe import Recipe
+from esa_search.scoring.interpreter import Interpreter
 from esa_search.scoring.matrix import relatedness_matrix
 from esa_search.scoring.term_vectors import Weigher
 from esa_search.scoring.vector_cache import Texts
 from esa_search.words import TextWords
 
 ALIGNED_DEFAULT = Recipe(
-    saturation=10.0, length_slope=0.9, title_length_power=0.4, top_concepts=400, cut_share=0.8
+    saturation=10.0, length_slope=0.9, title_length_power=0.4, top_concepts=400, cut_share=0.8, idf_power=0.5
 )
 """In place of the default. Two wikis' articles on a topic share their main words but not their length."""
-_CACHE_BYTES = 256 << 20
 _CHUNK_CHARACTERS = 1 << 20  # large, since each chunk's term vectors are copied side by side
 
 
@@ -35,6 +37,7 @@ class CrossLingualESA:
         alignment: Which concepts are the same: a two-column file of titles, a dict from the titles of
             `esa_a` to those of `esa_b`, pairs of titles, or a wiki's `langlinks.sql.gz`.
         recipe: For both sides. By default each has that of its `ESA`, with `ALIGNED_DEFAULT` for "default".
+        spread: Lets a word reach the neighbours of its strongest concepts. The paper's weighting never does.
         languages: The two language codes, for a langlinks file and indexes that do not record theirs.
     """
 
@@ -45,6 +48,7 @@ class CrossLingualESA:
         alignment: Alignment,
         *,
         recipe: str | Recipe | None = None,
+        spread: bool = True,
         languages: tuple[str, str] | None = None,
     ) -> None:
         for esa in (esa_a, esa_b):
@@ -59,18 +63,18 @@ class CrossLingualESA:
         recipes = [_recipe_for(esa) if recipe is None else Recipe.named(recipe) for esa in (esa_a, esa_b)]
         self._esas, self._jobs = (esa_a, esa_b), esa_a.jobs
         bases = AlignedBase(a, pairs[:, 0]), AlignedBase(b, pairs[:, 1])
-        lenders = [Weigher(base, own, self._jobs) for base, own in zip(bases, recipes, strict=True)][::-1]
+        weighers = [Weigher(base, own, self._jobs) for base, own in zip(bases, recipes, strict=True)]
+        spreader = None
+        if spread and all(own.weighting != "tfidf" for own in recipes):
+            richer = max(weighers, key=lambda weigher: weigher.base.lengths().sum())
+            spreader = Spreader(Interpreter(richer.base, richer.recipe, self._jobs, CACHE_BYTES))
         self._a, self._b = (
-            BorrowingInterpreter(*side, self._jobs, _CACHE_BYTES)
-            for side in zip(bases, recipes, lenders, strict=True)
+            Side(own, other, spreader, self._jobs) for own, other in (weighers, weighers[::-1])
         )
-        self._recipe = recipe
+        self._options: dict[str, Any] = {"recipe": recipe, "spread": spread}
 
-    def __getstate__(self) -> tuple[Any, ...]:
-        return *self._esas, self.titles, self._recipe
-
-    def __setstate__(self, state: tuple[Any, ...]) -> None:
-        CrossLingualESA.__init__(self, state[0], state[1], state[2], recipe=state[3])
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(type(self), **self._options), (*self._esas, self.titles)
 
     def __len__(self) -> int:
         """The number of aligned concepts."""

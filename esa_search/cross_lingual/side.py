@@ -1,7 +1,4 @@
-"""Interprets one language's texts, and looks up in the other language the words that its own index lacks.
-
-Names and loanwords are spelled alike in many languages, and the smaller index knows few of them.
-"""
+"""Interprets one language's texts in the aligned concepts."""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -10,6 +7,7 @@ import numpy as np
 
 from esa_indexer.analysis import TermCounter
 from esa_indexer.rows import Rows, side_by_side
+from esa_search.cross_lingual.spreading import Spreader
 from esa_search.knowledge.base import KnowledgeBase
 from esa_search.recipe import Recipe
 from esa_search.related.spelling import words_for
@@ -17,29 +15,35 @@ from esa_search.scoring.interpreter import Interpreter
 from esa_search.scoring.term_vectors import TermVectors, Weigher
 from esa_search.scoring.vector_cache import VectorCache
 
+CACHE_BYTES = 256 << 20
 _CONCEPTS_PER_USE = 10_000
 """A word is lent if it stands in one of so many concepts, which bounds the vocabulary that must be read."""
 
 
-class BorrowingInterpreter(Interpreter):
+class Side(Interpreter):
+    def __init__(self, own: Weigher, lender: Weigher, spreader: Spreader | None, threads: int) -> None:
+        super().__init__(own.base, own.recipe, threads, CACHE_BYTES)
+        self.weigher = _SideWeigher(own.base, own.recipe, threads, lender, spreader)
+        self.weigh = VectorCache(self.weigher, CACHE_BYTES).weigh
+
+
+class _SideWeigher(Weigher):
+    """Borrows the other index's vectors for words that its own lacks: names are alike in many languages."""
+
     def __init__(
-        self, base: KnowledgeBase, recipe: Recipe, lender: Weigher, threads: int, cache_bytes: int
+        self, base: KnowledgeBase, recipe: Recipe, threads: int, lender: Weigher, spreader: Spreader | None
     ) -> None:
-        super().__init__(base, recipe, threads, cache_bytes)
-        self.weigher = _BorrowingWeigher(base, recipe, threads, lender)
-        self.weigh = VectorCache(self.weigher, cache_bytes).weigh
-
-
-class _BorrowingWeigher(Weigher):
-    def __init__(self, base: KnowledgeBase, recipe: Recipe, threads: int, lender: Weigher) -> None:
         super().__init__(base, recipe, threads)
-        self._lender = lender
+        self._lender, self._spreader = lender, spreader
 
     def term_vectors(self, terms: Sequence[bytes]) -> Iterator[TermVectors]:
         first = 0
         for own in super().term_vectors(terms):
-            yield self._filled_up(own, terms[first : first + len(own.strengths)])
-            first += len(own.strengths)
+            vectors, strengths = self._filled_up(own, terms[first : first + len(own.strengths)])
+            yield TermVectors(
+                self._spreader.spread(vectors, self.recipe) if self._spreader else vectors, strengths
+            )
+            first += len(strengths)
 
     def _filled_up(self, own: TermVectors, terms: Sequence[bytes]) -> TermVectors:
         rows = [
