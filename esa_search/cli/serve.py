@@ -40,6 +40,7 @@ def command(
     for module in ("fastapi", "uvicorn"):
         require(module, "serve")
     import json
+    import threading
     import webbrowser
 
     from esa_search.web import server
@@ -59,5 +60,6 @@ def command(
             notice("Anyone who can reach this machine can read the index: there is no login.")
         click.echo(json.dumps({"url": address}) if as_json else f"Ready at {address} (Ctrl-C stops it)")
         if open_page:
-            webbrowser.open(address)
+            # A text browser would not return until it had the page.
+            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
         server.run(app, listener)

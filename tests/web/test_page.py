@@ -91,7 +91,7 @@ def test_show_more(page):
 
 
 def test_compare(page, esa, service):
-    a, b = "purring cats", "a dog with fur"
+    a, b = "purrs of cats", "a dog with fur"
     visit(page, "compare", a=a, b=b)
     explanation, standing = esa.explain(a, b), service.unrelated.standing(a, b)
     expect(page.locator(".score")).to_have_text(f"{explanation.score:.3f}")
@@ -100,7 +100,7 @@ def test_compare(page, esa, service):
     shares = [float(share.rstrip("%")) for share in page.locator(".value").all_inner_texts()]
     assert sum(shares) == pytest.approx(100, abs=0.5)
     page.get_by_role("link", name="Browse Cat").hover()
-    expect(page.locator("mark.lit")).to_have_text(["purring", "cats", "fur"])
+    expect(page.locator("mark.lit")).to_have_text(["purrs", "cats", "fur"])
     page.fill("#b", "zzqx")
     expect(page.locator(".standing")).to_contain_text("no word that the index knows")
 
@@ -147,6 +147,13 @@ def test_every_view_fits_a_phone_in_light_and_dark(page):
         page.emulate_media(color_scheme=scheme)
         colour = page.locator("html").evaluate("root => getComputedStyle(root).backgroundColor")
         assert (int(re.search(r"\d+", colour)[0]) > 128) == light
+
+
+def test_a_long_text_scrolls_to_the_word_that_is_pointed_at(page):
+    visit(page, "lookup", text="The cat\tpurrs, and purrs again.\n\n" * 40 + "loans\n")
+    assert page.locator("#text").evaluate("box => box.scrollHeight <= box.clientHeight + 1")
+    page.get_by_role("link", name="Browse Bank").focus()
+    expect(page.locator("mark.lit")).to_be_in_viewport()
 
 
 def test_a_text_too_long_to_mark_still_gets_concepts(page):

@@ -21,8 +21,8 @@ export function standingCard(standing) {
     ? "No unrelated pair of this length scores lower."
     : ["Higher than ", element("b", {}, `${percent}%`), " of unrelated pairs of this length."];
   const method =
-    `The bars count ${count(pairs)} pairs of texts drawn from different concepts of this index. ` +
-    `At most 5% of them score over ${standing.top_5_percent.toFixed(3)}.`;
+    `The bars count ${count(pairs)} pairs drawn from different concepts of this index. ` +
+    `The top 5% begin at ${standing.top_5_percent.toFixed(3)}.`;
   const body = element(
     "div.standing",
     {},
