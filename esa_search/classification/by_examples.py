@@ -12,6 +12,7 @@ from esa_search.batches import check_count, text_chunks
 from esa_search.classification.estimator import IndexEstimator
 from esa_search.classification.labels import numbered_classes
 from esa_search.classification.least_squares import Examples, sample
+from esa_search.classification.products import ClassProducts
 from esa_search.classification.prototypes import prototypes
 from esa_search.classification.result import Classification, classifications
 from esa_search.classification.scorer import NO_CLASS, Scorer
@@ -48,8 +49,9 @@ class ESAClassifier(IndexEstimator):
         interpreter = esa.interpreter
         classes = prototypes(interpreter, texts, truth, len(names), esa.jobs)
         if not classes.weights.sizes.all():
+            unknown = names.item(classes.weights.sizes.argmin())
             raise InputError(
-                f"The index knows no word in the examples of {names.item(classes.weights.sizes.argmin())!r:.60}. "
+                f"The index knows no word in the examples of {unknown!r:.60}. "
                 "Add examples, or use a larger index."
             )
         if len(names) <= _MOST_CONTRASTED_CLASSES:
@@ -62,21 +64,21 @@ class ESAClassifier(IndexEstimator):
         return self
 
     def predict(self, X: Iterable[str]) -> Array:
-        """Each text's class: shape (texts,). Where no concept speaks for any, the class with the most examples."""
-        chunks = self._ready_scorer().map(lambda _, scores: scores.chosen, X)
+        """Each text's class: shape (texts,). Where no concept speaks for any, the commonest class."""
+        chunks = self.scorer().map(lambda _, scores: scores.chosen, X)
         chosen = np.concatenate([np.zeros(0, np.int64), *chunks])
         return self.classes_[np.where(chosen == NO_CLASS, self._commonest, chosen)]
 
     def decision_function(self, X: Iterable[str]) -> Array:
         """Shape (texts, classes), higher for a better fit, and zeros for a text with no known word.
 
-        For two classes the shape is (texts,), as everywhere in scikit-learn: the second's score less the first's.
+        For two classes the shape is (texts,), as in scikit-learn: the second's score less the first's.
         """
-        scorer, texts = self._ready_scorer(), list(chain.from_iterable(text_chunks(X)))
+        scorer, texts = self.scorer(), list(chain.from_iterable(text_chunks(X)))
         if len(texts) * len(self.classes_) > LARGEST_MATRIX:
             raise InputError(
-                f"{len(texts):,} texts x {len(self.classes_):,} classes is over the limit of {LARGEST_MATRIX:,} "
-                "scores. Pass the texts in parts, or use predict."
+                f"{len(texts):,} texts x {len(self.classes_):,} classes is over the limit of "
+                f"{LARGEST_MATRIX:,} scores. Pass the texts in parts, or use predict."
             )
         scores, first = np.empty((len(texts), len(self.classes_))), 0
         for chunk in scorer.map(lambda _, found: found.by_class, texts):
@@ -85,8 +87,8 @@ class ESAClassifier(IndexEstimator):
         return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
 
     def classify(self, X: Iterable[str], k: int = 3) -> list[Classification]:
-        """Like `predict`, with the score and the `k` deciding concepts, and with no label in place of a guess."""
-        scorer = self._ready_scorer()
+        """Like `predict`, with the score and `k` deciding concepts, and no label in place of a guess."""
+        scorer = self.scorer()
         return list(chain.from_iterable(classifications(scorer, self.classes_.tolist(), X, check_count(k))))
 
     def score(self, X: Iterable[str], y: Iterable[Any], sample_weight: Any = None) -> float:
@@ -115,10 +117,13 @@ class ESAClassifier(IndexEstimator):
             input_tags=InputTags(string=True, two_d_array=False),
         )
 
-    def _ready_scorer(self) -> Scorer:
+    def scorer(self) -> Scorer:
+        """The fitted engine, for this package's own use."""
         if not hasattr(self, "classes_"):
             raise InputError("This ESAClassifier is not fitted yet. Call fit(texts, classes) first.")
         interpreter = self._interpreter()
         if self._scorer is None or self._scorer.interpreter is not interpreter:
-            self._scorer = Scorer(interpreter, self._vectors, self._esa().jobs)
+            self._scorer = Scorer(
+                interpreter, ClassProducts(self._vectors, interpreter.base.size), self._esa().jobs
+            )
         return self._scorer

@@ -39,12 +39,20 @@ def entries_per_class(class_count: int) -> int:
 
 
 def strongest(rows: Rows, count: int) -> Rows:
-    """The `count` entries of each row that are furthest from zero."""
+    """The `count` entries of each row that are furthest from zero; of equal ones, those with lower ids."""
+    long_rows = np.flatnonzero(rows.sizes > count).tolist()
+    if not long_rows:
+        return rows
     kept = np.ones(len(rows.ids), bool)
-    for row in np.flatnonzero(rows.sizes > count).tolist():
-        first, stop = rows.starts[row : row + 2]
-        kept[first + np.argpartition(np.abs(rows.values[first:stop]), -count)[:-count]] = False
-    return rows if kept.all() else rows.where(kept)
+    for row in long_rows:
+        entries = slice(rows.starts[row], rows.starts[row + 1])
+        sizes = np.abs(rows.values[entries])
+        cut = np.partition(sizes, -count)[-count]
+        keep = np.greater_equal(sizes, cut, out=kept[entries])
+        if surplus := np.count_nonzero(keep) - count:
+            tied = np.flatnonzero(sizes == cut)
+            keep[tied[np.argsort(rows.ids[entries][tied])[-surplus:]]] = False
+    return rows.where(kept)
 
 
 def sparse_rows(dense: Array) -> Rows:

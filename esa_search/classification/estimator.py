@@ -13,7 +13,7 @@ from esa_search.scoring.interpreter import Interpreter
 
 
 class IndexEstimator:
-    """scikit-learn's estimator protocol, which needs no scikit-learn. Arguments are only stored until they are used."""
+    """scikit-learn's estimator protocol, without scikit-learn. Arguments are checked when they are used."""
 
     index: Any
     recipe: str | Recipe | None
@@ -46,7 +46,8 @@ class IndexEstimator:
         if isinstance(index, ESA):
             if recipe is not None and Recipe.named(recipe) != index.recipe:
                 raise InputError(
-                    f"The ESA object has the recipe {index.recipe}, not {recipe}. Pass its folder to vary the recipe."
+                    f"The ESA object has the recipe {index.recipe}, not {recipe}. "
+                    "Pass its folder to vary the recipe."
                 )
             return index
         if self._opened is None or self._opened[0] is not index or self._opened[1] != recipe:
@@ -57,7 +58,7 @@ class IndexEstimator:
         self._checked, self._fitted_on = interpreter, _meaning_of_columns(interpreter)
 
     def _interpreter(self) -> Interpreter:
-        """Refuses an index in which the numbers of the concepts mean something else than they did at fitting."""
+        """Refuses an index whose concept ids or weights mean something else than they did at fitting."""
         interpreter = self._esa().interpreter
         if self._fitted_on is not None and interpreter is not self._checked:
             if _meaning_of_columns(interpreter) != self._fitted_on:

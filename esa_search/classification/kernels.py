@@ -6,20 +6,33 @@ from esa_indexer.jit import Kernel, helper
 from esa_indexer.rows import Array
 
 Sparse = tuple[Array, Array, Array]
+GROUP = 4
+"""Dense classes go through a term's concepts this many at a time, so that their sums stay in registers."""
 
 
 @helper
-def _term_dots(vectors: Sparse, term: int, dense: Array, sparse: Sparse, dots: Array) -> None:
-    starts, concepts, values = vectors
+def _dense_dots(concepts: Array, values: Array, dense: Array, dots: Array) -> None:
+    for group in range(len(dense)):
+        weights = dense[group].reshape(-1)
+        a = b = c = d = 0.0
+        for entry in range(len(concepts)):
+            at, value = np.uint64(concepts[entry]) * np.uint64(GROUP), np.float64(values[entry])
+            a += value * weights[at]
+            b += value * weights[at + np.uint64(1)]
+            c += value * weights[at + np.uint64(2)]
+            d += value * weights[at + np.uint64(3)]
+        first = GROUP * group
+        dots[first], dots[first + 1], dots[first + 2], dots[first + 3] = a, b, c, d
+
+
+@helper
+def _sparse_dots(concepts: Array, values: Array, sparse: Sparse, dots: Array) -> None:
+    starts, classes, weights = sparse
     dots[:] = 0.0
-    for entry in range(np.uint64(starts[term]), np.uint64(starts[term + 1])):
+    for entry in range(len(concepts)):
         concept, value = concepts[entry], np.float64(values[entry])
-        if len(dense):
-            for column in range(len(dots)):
-                dots[column] += value * dense[concept, column]
-        else:
-            for at in range(np.uint64(sparse[0][concept]), np.uint64(sparse[0][concept + 1])):
-                dots[sparse[1][at]] += value * sparse[2][at]
+        for at in range(np.uint64(starts[concept]), np.uint64(starts[concept + 1])):
+            dots[classes[at]] += value * weights[at]
 
 
 @Kernel
@@ -28,8 +41,8 @@ def class_dots(
 ) -> None:
     """Adds each text's dot product with each class to `dots`.
 
-    The classes' weights have a row per concept, in `dense` or, if that is empty, in `sparse`. A term's products are
-    kept for the next text in one row of `term_dots`, and `held` says which term each row now belongs to.
+    The classes' weights are in `dense` (groups, concepts, GROUP) or else in `sparse`, by concept. A term's
+    products are kept for the next text in a row of `term_dots`, and `held` says which term has each row.
     """
     starts, numbers, weights = terms
     for text in range(len(dots)):
@@ -37,7 +50,11 @@ def class_dots(
             term, weight = np.int64(numbers[entry]), weights[entry]
             row = term % len(held)
             if held[row] != term:
-                _term_dots(vectors, term, dense, sparse, term_dots[row])
+                first, stop = vectors[0][term], vectors[0][term + 1]
+                if len(dense):
+                    _dense_dots(vectors[1][first:stop], vectors[2][first:stop], dense, term_dots[row])
+                else:
+                    _sparse_dots(vectors[1][first:stop], vectors[2][first:stop], sparse, term_dots[row])
                 held[row] = term
             for column in range(dots.shape[1]):
                 dots[text, column] += weight * term_dots[row, column]

@@ -11,31 +11,31 @@ from esa_indexer.rows import Array
 from esa_search.classification.classes import MOST_CLASSES
 
 
-def described(labels: Iterable[str] | Mapping[str, str]) -> dict[str, str]:
-    """Each label's name, with the text that stands for it: the name and its description."""
+def pairs_of(labels: Iterable[str] | Mapping[str, str]) -> Iterable[tuple[str, str]]:
+    """Each label's name, with its description or an empty one."""
     if _is_no_list(labels):
         raise InputError(
             f"Give the labels as a list of names or a dict of name to description, not {labels!r:.40}."
         )
-    pairs = labels.items() if isinstance(labels, Mapping) else ((name, "") for name in labels)
-    return described_pairs(pairs)
+    return labels.items() if isinstance(labels, Mapping) else ((name, "") for name in labels)
 
 
-def described_pairs(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
-    texts: dict[str, str] = {}
+def checked(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """Names with their descriptions, unless one is empty or repeated, or they are too few or too many."""
+    labels: dict[str, str] = {}
     seen = set()
     for name, description in pairs:
         if not isinstance(name, str) or not isinstance(description, str):
             fault = description if isinstance(name, str) else name
             raise InputError(f"A label's name and description must each be a str, not {fault!r:.40}.")
         if not (key := name.strip().casefold()):
-            raise InputError(f"Label {len(texts) + 1} is empty. Give it a name.")
+            raise InputError(f"Label {len(labels) + 1} is empty. Give it a name.")
         if key in seen:
             raise InputError(f"The label {name!r:.60} is repeated. Give each label once.")
         seen.add(key)
-        texts[str(name)] = f"{name}\n{description}".replace("_", " ")
-    _check_count(list(texts), "labels")
-    return texts
+        labels[str(name)] = description
+    _check_count(list(labels), "labels")
+    return labels
 
 
 def numbered_classes(classes: Iterable[Any], text_count: int) -> tuple[Array, Array]:

@@ -23,12 +23,12 @@ _MOST_CHARACTERS = 20_000_000
 _MOST_SCORES = 10_000_000
 _STEPS = 6
 """Stopping this early is what keeps the fit from learning each text by heart."""
-_BALANCE = 0.5
+_BALANCE = 0.4
 """At 0 each text has the same say, and at 1 each class."""
 
 
 def sample(texts: Sequence[str], class_count: int) -> Array:
-    """The places of as many texts as a fit can hold. They are drawn by content, so their order plays no part."""
+    """The places of as many texts as a fit can hold. Drawn by content, so their order plays no part."""
     keys = np.array([xxh3_64_intdigest(text.encode(errors="replace")) for text in texts], np.uint64)
     drawn = np.argsort(keys, kind="stable")[: min(_MOST_TEXTS, _MOST_SCORES // class_count)]
     sizes = np.array([len(texts[place]) for place in drawn], np.int64)
@@ -61,8 +61,8 @@ class Examples:
     def fit(self, prior: Classes, truth: Array, trust: float, ridge: float) -> Classes:
         """`prior`, plus what brings each text's scores nearest to 1 for its class and 0 for the others.
 
-        Texts whose `truth` is `NO_CLASS` are left out. The prior is first scaled so that its scores vary `trust` times as
-        much as those targets. `ridge` holds the change back, most of all where texts are few.
+        Texts whose `truth` is `NO_CLASS` are left out. The prior is first scaled so that its scores vary
+        `trust` times as much as those targets. `ridge` holds the change back, most where texts are few.
         """
         count, size, used = len(prior.leans), self._vectors.shape[1], truth >= 0
         scores = self.scores(prior).by_class
@@ -85,7 +85,7 @@ class Examples:
         return Classes(weights._replace(values=weights.values / longest), prior.leans / longest)
 
     def _solve(self, targets: Array, says: Array, ridge: float) -> Array:
-        """Conjugate gradients on every column at once, where scipy's would read the matrices again for each."""
+        """Conjugate gradients on all columns at once; scipy's would read the matrices again for each."""
         direction = residual = self._sums(says * targets)
         solution, square = np.zeros_like(residual), _column_dots(residual, residual)
         for _ in range(_STEPS):

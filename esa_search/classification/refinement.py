@@ -12,17 +12,16 @@ from esa_search.scoring.interpreter import Interpreter
 MOST_REFINED_LABELS = 1_000
 _ROUNDS = 5
 _SURE_SHARE = 0.7
-_TRUST_IN_LABELS = 0.2
-_RIDGE = 1.0
+_TRUST_IN_LABELS = 0.3
+_RIDGE = 0.3
 
 
 def refined(interpreter: Interpreter, labels: Classes, texts: list[str]) -> Classes:
     if (count := len(labels.leans)) > MOST_REFINED_LABELS:
         raise InputError(
-            f"{count:,} labels are over the limit of {MOST_REFINED_LABELS:,} for refining. Classify without it."
+            f"{count:,} labels are over the limit of {MOST_REFINED_LABELS:,} for refining. "
+            "Classify without it."
         )
-    if not texts:
-        return labels
     examples = Examples(interpreter, [texts[place] for place in sample(texts, count)])
     classes = labels
     for _ in range(_ROUNDS):
