@@ -57,7 +57,7 @@ def fixed_blocks(data: memoryview, entry: TermEntry) -> list[Block] | None:
 
 def unpickled_blocks(data: memoryview, entries: Sequence[TermEntry]) -> Iterator[Block]:
     """All of each term's postings as one block."""
-    bounds = [[*_block_bounds(data, entry)] for entry in entries]
+    bounds = [_block_bounds(data, entry) for entry in entries]
     stock = read_blocks(data[start + 4 : end] for own in bounds for start, end in own)
     for entry, own in zip(entries, bounds, strict=True):
         deltas, counts, last_doc = array("I"), [], 0
@@ -79,16 +79,18 @@ def inline_block(term_table: memoryview, entry: TermEntry) -> Block:
     return Block(len(docs), docs[-1], _UNPICKLED, deltas.tobytes(), counts_in(values, len(docs)))
 
 
-def _block_bounds(data: memoryview, entry: TermEntry) -> Iterator[tuple[int, int]]:
+def _block_bounds(data: memoryview, entry: TermEntry) -> list[tuple[int, int]]:
     start, stop = entry.offset + 4, entry.offset + entry.size
     if data[entry.offset : start] != MAGIC:
         raise ValueError("a term's postings are not where the term table says")
+    bounds = []
     while start < stop:
         end = start + 4 + abs(_unpack_size(data, start)[0])
         if end == start + 4 or end > stop:
             raise ValueError("a block has a wrong size")
-        yield start, end
+        bounds.append((start, end))
         start = end
+    return bounds
 
 
 def decode_blocks(blocks: Sequence[Block], doc_count: int) -> Rows:
@@ -112,6 +114,6 @@ def decode_blocks(blocks: Sequence[Block], doc_count: int) -> Rows:
     counts = np.frombuffer(b"".join(count_parts), ">u4").astype(np.uint32)
     if len(counts) != len(docs) or (docs[starts[1:] - 1] != lasts).any() or docs.max() >= doc_count:
         raise ValueError("a block disagrees with its header")
-    if not counts.all():
+    if _UNPICKLED in opcodes and not counts.all():  # the other blocks' counts are checked by their totals
         raise ValueError("a block has a count of 0")
     return Rows(starts, docs, counts)

@@ -82,9 +82,8 @@ class SegmentReader:
             entries = self._terms.find(field, terms)
         with reporting_damage(self._files, f"{self.name}.pst"):
             fixed = [entry and fixed_blocks(self._postings, entry) for entry in entries]
-            unpickled = self._unpickled(
-                [entry for entry, own in zip(entries, fixed, strict=True) if entry and not own]
-            )
+            stock = [entry for entry, own in zip(entries, fixed, strict=True) if entry and not own]
+            unpickled = self._unpickled(stock) if stock else {}
             blocks: list[Block] = []
             totals = []
             for entry, own in zip(entries, fixed, strict=True):
