@@ -8,9 +8,8 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from sklearn.base import clone
+from scipy.sparse import hstack
 from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.pipeline import make_pipeline, make_union
 from sklearn.svm import LinearSVC
 
 from benchmarks.data import news, posts, reference_index
@@ -51,29 +50,35 @@ def accuracy() -> None:
     rows = [(refine, *(by_labels(refine, *task) for task in tasks)) for refine in (False, True)]
     print_table(("Refined", *(f"{name} (odd rows)" for name in header)), rows)
 
-    words = TfidfVectorizer(sublinear_tf=True, stop_words="english")
-    features = {
+    def by_examples(learner: Any, inputs: Any, truth: Array) -> Iterator[str]:
+        for per_class, count in (5, DRAWS), (100, 1):
+            scores = [
+                learner.fit(inputs[drawn], truth[drawn]).score(inputs[~drawn], truth[~drawn])
+                for drawn in draws(truth, per_class, count)
+            ]
+            yield f"{np.mean(scores):.3f}"
+
+    header_by_examples = ("From examples", *(f"{name}, {count}" for name in header for count in (5, 100)))
+    cells = [cell for texts, truth, _ in tasks for cell in by_examples(ESAClassifier(esa), texts, truth)]
+    print_table(header_by_examples, [("`ESAClassifier`", *cells)])
+    by_features: dict[str, list[str]] = {}
+    for texts, truth, _ in tasks:
+        for name, matrix in feature_sets(esa, texts).items():
+            by_features.setdefault(name, []).extend(by_examples(LinearSVC(random_state=0), matrix, truth))
+    print_table(header_by_examples, [(f"{name}, linear SVM", *cells) for name, cells in by_features.items()])
+
+
+def feature_sets(esa: ESA, texts: Array) -> dict[str, Any]:
+    """TF-IDF takes its vocabulary and IDF from all the texts, not from the few examples."""
+    words = TfidfVectorizer(sublinear_tf=True, stop_words="english").fit_transform(texts)
+    concepts = ESAVectorizer(esa).transform(texts)
+    generated = ESAVectorizer(esa, k=10, levels=ALL_LEVELS).transform(texts)
+    return {
         "TF-IDF": words,
-        "`ESAVectorizer()`": ESAVectorizer(esa),
-        "TF-IDF and `ESAVectorizer()`": make_union(words, ESAVectorizer(esa)),
-        "TF-IDF and top 10 at three levels": make_union(words, ESAVectorizer(esa, k=10, levels=ALL_LEVELS)),
+        "`ESAVectorizer()`": concepts,
+        "TF-IDF and `ESAVectorizer()`": hstack([words, concepts], "csr"),
+        "TF-IDF and top 10 at three levels": hstack([words, generated], "csr"),
     }
-    learners = {"`ESAClassifier`": ESAClassifier(esa)}
-    learners |= {f"{name}, linear SVM": make_pipeline(one, LinearSVC()) for name, one in features.items()}
-
-    def by_examples(learner: Any, per_class: int, count: int, texts: Array, truth: Array) -> str:
-        scores = [
-            clone(learner).fit(texts[drawn], truth[drawn]).score(texts[~drawn], truth[~drawn])
-            for drawn in draws(truth, per_class, count)
-        ]
-        return f"{np.mean(scores):.3f}"
-
-    for per_class, count in (5, DRAWS), (100, 1):
-        rows = [
-            (name, *(by_examples(learner, per_class, count, *task[:2]) for task in tasks))
-            for name, learner in learners.items()
-        ]
-        print_table((f"{per_class} examples a class, draws: {count}", *header), rows)
 
 
 def fresh_news(count: int, seed: int) -> list[str]:

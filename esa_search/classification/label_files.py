@@ -1,11 +1,10 @@
 """Labels and examples as users type or save them."""
 
+import json
 import re
 from contextlib import suppress
 from itertools import chain
 from pathlib import Path
-
-import orjson
 
 from esa_indexer.errors import InputError, SourceError
 from esa_indexer.sources.compression import plain_name
@@ -54,10 +53,10 @@ def _pairs(path: Path) -> list[tuple[str, str]]:
         with open_text(path) as file:
             if not holds_json(file):
                 return [split_label(line) for line in file if line.strip()]
-            with suppress(orjson.JSONDecodeError):  # the table reader names the fault
-                value = orjson.loads(file.read())
-                if isinstance(value, dict) and all(isinstance(text, str) for text in value.values()):
-                    return list(value.items())
+            with suppress(ValueError, RecursionError):  # the table reader names the fault
+                value = json.loads(file.read(), object_pairs_hook=tuple)  # a dict would hide a repeated name
+                if isinstance(value, tuple) and all(isinstance(text, str) for _, text in value):
+                    return list(value)
     with open_table(path) as table:
         start, width, name, descriptions = _layout(table)
         rows = [[*cells, *[""] * width] for block in table.blocks(start, width) for _, cells in block.rows()]
