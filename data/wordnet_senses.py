@@ -1,15 +1,14 @@
-"""WordNet's synsets as titled texts."""
+"""The neighbours and titles of WordNet's synsets."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain
 
 from nltk.corpus.reader.wordnet import Synset
 
-MAX_NEIGHBOURS = 40
 PARTS_OF_SPEECH = {"n": "noun", "v": "verb", "a": "adjective", "s": "adjective", "r": "adverb"}
 
-# The most telling pointers come first, and the long lists last, where the limit cuts them.
+# The most telling pointers come first, since titles take their words in this order.
 BROADER = ("instance_hypernyms", "hypernyms", "similar_tos", "attributes")
 NEARBY = (
     *("topic_domains", "region_domains", "part_holonyms", "member_holonyms", "substance_holonyms"),
@@ -44,17 +43,11 @@ def neighbours(synset: Synset) -> list[Synset]:
         for other in sorted(getattr(lemma, pointer)(), key=lambda other: other.synset())
     )
     found = chain(pointed_to(synset, BROADER + NEARBY), through_lemmas, pointed_to(synset, NARROWER))
-    return list(islice(dict.fromkeys(other for other in found if other != synset), MAX_NEIGHBOURS))
+    return list(dict.fromkeys(other for other in found if other != synset))
 
 
 def lead(synset: Synset) -> str:
     return " ".join([*lemmas(synset), synset.definition()])
-
-
-def text(synset: Synset) -> str:
-    """The lemmas twice and the gloss, then the lemmas and glosses of the neighbours."""
-    entries = (" ".join([lead(each), *each.examples()]) for each in [synset, *neighbours(synset)])
-    return " ".join([*lemmas(synset), *entries])
 
 
 def qualifiers(synset: Synset, name: str) -> list[str]:

@@ -6,7 +6,7 @@ from collections import Counter
 
 import pytest
 
-from esa_indexer.documents import Document, Skipped
+from esa_indexer.documents import Document
 from esa_indexer.errors import SourceError
 from esa_indexer.sources import bundled
 
@@ -17,7 +17,7 @@ def read(source):
 
 @pytest.fixture(scope="module")
 def senses():
-    return {sense.title: sense for sense in read(bundled.wordnet(min_words=0))}
+    return {sense.title: sense for sense in read(bundled.wordnet())}
 
 
 def test_the_package_is_small_and_carries_its_credits():
@@ -48,23 +48,25 @@ def test_articles_link_to_wikipedia():
 
 def test_titles_tell_senses_apart(senses):
     assert "deposits" in senses["bank (financial institution)"].lead.split()
-    assert "cursor" in senses["mouse (electronic device)"].lead.split()
+    assert "slope" in senses["bank (slope)"].lead.split()
     assert "tails" in senses["mouse (rodent)"].lead.split()
     assert all(re.fullmatch(r".+ \(.+\)", title) for title in senses)
     assert len({title.casefold() for title in senses}) == len(senses)
 
 
-def test_short_senses_are_counted_as_skipped(senses):
-    source = bundled.wordnet(min_words=60)
-    records = read(source)
-    long_enough = [
-        title
-        for title, sense in senses.items()
-        if sum(word not in bundled.STOP_WORDS for word in sense.text.split()) >= 60
-    ]
-    assert [record.title for record in records if isinstance(record, Document)] == long_enough
-    assert sum(isinstance(record, Skipped) for record in records) == len(senses) - len(long_enough) > 0
+def test_a_sense_holds_its_surroundings_and_stresses_usual_words(senses):
+    bank = Counter(senses["bank (financial institution)"].text.split())
+    assert bank["bank"] > bank["depository"] > 0
+    dog = Counter(senses["dog (canine)"].text.split())
+    assert dog["dog"] > dog["poodle"] > 0, "a kind of dog"
+    assert dog["terrier"] > 0, "a kind of hunting dog, two pointers away"
+    assert "the" not in dog
+
+
+def test_wordnet_is_an_english_dictionary_of_the_credited_size(senses):
+    source = bundled.wordnet()
     assert (source.name, source.language, source.is_dictionary) == ("wordnet", "en", True)
+    assert f"{len(senses):,} senses" in (bundled.FOLDER / "CREDITS.md").read_text()
 
 
 def test_batches_travel_to_workers_and_add_up_to_the_size():

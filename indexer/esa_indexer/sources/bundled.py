@@ -7,15 +7,13 @@ from pathlib import Path
 from urllib.parse import quote
 
 import orjson
-from whoosh.lang.stopwords import stoplists
 
 import esa_starter
-from esa_indexer.documents import BATCH_BYTES, Batch, Document, Record, Skipped, Source
+from esa_indexer.documents import BATCH_BYTES, Batch, Document, Record, Source
 from esa_indexer.errors import SourceError
 
 FOLDER = Path(esa_starter.__file__).parent
 ARTICLE_URL = "https://en.wikipedia.org/wiki/"
-STOP_WORDS = stoplists["en"]
 
 
 def vital_articles() -> Source:
@@ -30,21 +28,17 @@ def vital_articles() -> Source:
     )
 
 
-def wordnet(min_words: int = 40) -> Source:
-    """WordNet's senses of at least `min_words` non-stop words. None under 25 is shipped."""
+def wordnet() -> Source:
+    """WordNet's much used or well described senses, each with the words of the senses around it."""
     path = FOLDER / "wordnet.jsonl.xz"
     return Source(
         "wordnet",
-        partial(_batches, path, partial(_parse_senses, min_words)),
+        partial(_batches, path, _parse_senses),
         files=[path],
         size=path.stat().st_size,
         language="en",
         is_dictionary=True,
     )
-
-
-def non_stop_words(counts: dict[str, int]) -> int:
-    return sum(counts.values()) - sum(map(counts.__getitem__, STOP_WORDS.intersection(counts)))
 
 
 def _batches(path: Path, parse: Callable[[bytes], Iterator[Record]]) -> Iterator[Batch]:
@@ -64,13 +58,9 @@ def _parse_articles(lines: bytes) -> Iterator[Record]:
         yield Document(entry["title"], _spell_out(entry["words"]), url, lead=_spell_out(entry["lead"]))
 
 
-def _parse_senses(min_words: int, lines: bytes) -> Iterator[Record]:
-    too_short = Skipped(f"word sense of under {min_words} words")
+def _parse_senses(lines: bytes) -> Iterator[Record]:
     for entry in map(orjson.loads, lines.splitlines()):
-        if non_stop_words(entry["words"]) < min_words:
-            yield too_short
-        else:
-            yield Document(entry["title"], _spell_out(entry["words"]), lead=_spell_out(entry["lead"]))
+        yield Document(entry["title"], _spell_out(entry["words"]), lead=_spell_out(entry["lead"]))
 
 
 def _spell_out(counts: dict[str, int]) -> str:
