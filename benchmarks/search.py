@@ -99,7 +99,7 @@ def time_size(documents: list[dict[str, Any]], headlines: list[str]) -> dict[str
     each(collection.search, headlines[-10:])  # loads the compiled kernels
     unseen = headlines[:WHOOSH_QUERIES]
     first, warm = each(collection.search, unseen), each(collection.search, unseen)
-    each(collection.search, headlines[QUERIES:-10])
+    batch = seconds(lambda: collection.search_batch(headlines[QUERIES:-10])) / len(headlines[QUERIES:-10])
     later = each(collection.search, headlines[WHOOSH_QUERIES:QUERIES])
     stock = stock_index(FOLDER / f"stock-{size}", documents)
     stock_first, stock_later = (
@@ -114,6 +114,7 @@ def time_size(documents: list[dict[str, Any]], headlines: list[str]) -> dict[str
         "Search, first 100 queries": f"{first * 1e3:.2f} ms ({stock_first / first:.1f}x)",
         "Search, new queries after 1,000": f"{later * 1e3:.2f} ms ({stock_later / later:.1f}x)",
         "Search, repeated queries": f"{warm * 1e3:.2f} ms ({stock_first / warm:.1f}x)",
+        "Search, a batch of 900 new queries": f"{batch * 1e3:.2f} ms ({stock_later / batch:.1f}x)",
         "Search without feedback": f"{each(partial(collection.search, feedback=False), unseen) * 1e3:.2f} ms",
         "Similar documents": f"{each(collection.similar, some_ids) * 1e3:.2f} ms",
         "One query, command": f"{run(*where, headlines[0], '--collection', folder).seconds:.2f} s",

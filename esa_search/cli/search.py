@@ -1,12 +1,14 @@
 """`esa search`"""
 
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 from click.core import ParameterSource
 
+from esa_search.batches import text_chunks
 from esa_search.cli.options import esa_options, given_text, json_option, together
 from esa_search.cli.output import notice, print_facts, print_json, print_table, spreadsheet_cells
 from esa_search.esa import ESA
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
 
 _LONGEST_TITLE = 60
 _WORDS_SHOWN = 5
+_QUERY_CHARACTERS = 4_000  # at once; their hits hold whole texts
 _collection_option = click.option(
     "--collection", required=True, metavar="DIR", help="The collection's folder."
 )
@@ -163,8 +166,9 @@ def _search_file(collection: "Collection", path: str, options: dict[str, Any], a
     from esa_search.files import read_texts
 
     opening = "[\n" if as_json else "query\trank\tscore\tid\ttitle\tconcepts\twords\n"
-    for text in (text for chunk in read_texts(path) for text in chunk):
-        hits = collection.search(text, **options)
+    chunks = text_chunks(chain.from_iterable(read_texts(path)), _QUERY_CHARACTERS)
+    found = (zip(chunk, collection.search_batch(chunk, **options), strict=True) for chunk in chunks)
+    for text, hits in chain.from_iterable(found):
         if as_json:
             lines = json.dumps({"query": text, "hits": [*map(_as_dict, hits)]})
         else:

@@ -1,7 +1,7 @@
 """A user's documents, saved with their concepts and searched by meaning."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import islice
 from numbers import Integral
@@ -15,14 +15,14 @@ from esa_indexer.errors import InputError
 from esa_indexer.rows import Array
 from esa_indexer.schema import PAGE_ID, SOURCE, TEXT, TITLE, URL
 from esa_indexer.whoosh_format.files import IndexFiles
-from esa_search.batches import check_count, check_text
+from esa_search.batches import check_count, check_text, text_chunks
 from esa_search.best import best_places
 from esa_search.esa import ESA
 from esa_search.knowledge.base import KnowledgeBase, Reading
 from esa_search.knowledge.location import Location
 from esa_search.results import ConceptList
 from esa_search.search import layout
-from esa_search.search.ranking import Query, Ranker, Scores
+from esa_search.search.ranking import FUSED_CONCEPTS, Query, Ranker, Scores
 from esa_search.titles import TitleFinder
 from esa_search.words import find_words
 
@@ -102,21 +102,35 @@ class Collection:
 
         `mode` is "fused", "concepts" or "bm25". `feedback` lets the best documents widen a fused search.
         """
+        return self._search([check_text(query)], check_count(k), _as_mode(mode), feedback)[0]
+
+    def search_batch(
+        self, queries: Iterable[str], k: int = 10, *, mode: str = "fused", feedback: bool = True
+    ) -> list[list[Hit]]:
+        """`search` for each query."""
         k, mode = check_count(k), _as_mode(mode)
-        ids, weights = layout.strongest_concepts(self._interpreter, [check_text(query)])
-        asked = self._ranker.query(query, ids[0], weights[0])
-        scores = self._ranker.scores(asked)
-        if feedback and mode == "fused":
-            asked, scores = self._ranker.with_feedback(asked, scores)
-        return self._hits(asked, query, _in_mode(scores, mode), k)
+        return [hits for chunk in text_chunks(queries) for hits in self._search(chunk, k, mode, feedback)]
 
     def similar(self, document: int | str, k: int = 10, *, mode: str = "fused") -> list[Hit]:
         """The other documents nearest to one, which is given by id or title."""
         k, mode, doc = check_count(k), _as_mode(mode), self._find(document)
-        asked = self._ranker.query_like([doc], np.ones(1))
+        asked = self._ranker.query_like([doc], np.ones(1), layout.CONCEPTS_PER_TEXT)
         scores = self._ranker.scores(asked)
         scores.bm25[doc] = scores.concepts[doc] = 0
         return self._hits(asked, layout.searched_text(self._ranker.stored(doc)), _in_mode(scores, mode), k)
+
+    def _search(self, texts: list[str], k: int, mode: str, feedback: bool) -> list[list[Hit]]:
+        count = FUSED_CONCEPTS if mode == "fused" else layout.CONCEPTS_PER_TEXT
+        results = []
+        for text, *concepts in zip(
+            texts, *layout.strongest_concepts(self._interpreter, texts, count), strict=True
+        ):
+            query = self._ranker.query(text, *concepts)
+            scores = self._ranker.scores(query)
+            if feedback and mode == "fused":
+                query, scores = self._ranker.with_feedback(query, scores)
+            results.append(self._hits(query, text, _in_mode(scores, mode), k))
+        return results
 
     def _hits(self, query: Query, text: str, scores: Array, k: int) -> list[Hit]:
         docs = best_places(scores, k)
@@ -131,7 +145,7 @@ class Collection:
         ]  # fmt: skip
 
     def _shared_concepts(self, query: Query, stored: list[dict[str, Any]]) -> list[ConceptList]:
-        asked = np.zeros(self._interpreter.base.size)
+        asked = np.zeros(self._interpreter.base.size, np.float32)
         asked[list(query.concepts)] = list(query.concepts.values())
         ids = np.zeros((len(stored), layout.CONCEPTS_PER_TEXT), np.int64)
         parts = np.zeros(ids.shape)

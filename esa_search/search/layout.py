@@ -56,9 +56,11 @@ def concept_terms(ids: Iterable[int]) -> list[bytes]:
     return [b"%08d" % id for id in ids]
 
 
-def strongest_concepts(interpreter: Interpreter, texts: list[str]) -> tuple[Array, Array]:
+def strongest_concepts(
+    interpreter: Interpreter, texts: list[str], count: int = CONCEPTS_PER_TEXT
+) -> tuple[Array, Array]:
     """Ids and weights, a row of length 1 per text; a weight of 0 fills up a short row."""
-    ids, weights = interpreter.top(interpreter.weigh(texts), CONCEPTS_PER_TEXT)
+    ids, weights = interpreter.top(interpreter.weigh(texts), count)
     return ids, weights / np.maximum(np.linalg.norm(weights, axis=1, keepdims=True), 1e-300)
 
 

@@ -26,7 +26,7 @@ class WeightedPostings:
         known = self._known
         if new := [term for term in terms if term not in known]:
             rows = self._snapshot.postings(self._field, new)
-            docs, weights = rows.ids.astype(np.intp), self._weigh(rows).astype(np.float32)
+            docs, weights = rows.ids.astype(np.intp), self._weigh(rows)
             bounds = rows.starts.tolist()
             for term, start, end in zip(new, bounds, bounds[1:], strict=False):
                 known[term] = docs[start:end], weights[start:end]

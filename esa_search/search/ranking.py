@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,8 +18,11 @@ from esa_search.search.postings import WeightedPostings
 BM25_K1, BM25_B = 1.2, 0.75
 CONCEPT_SHARE = 0.2
 """Of a fused score."""
+FUSED_CONCEPTS = 32
+"""Of a query's concepts. Beside BM25, more change little and take longer."""
 FEEDBACK_DOCUMENTS = 5
-FEEDBACK_TERMS = 40
+FEEDBACK_TERMS = 30
+FEEDBACK_CONCEPTS = 12
 FEEDBACK_SHARE = 0.4
 _FEEDBACK_POWER = 4  # a document counts as its score to this power, so a clear winner speaks almost alone
 _FEEDBACK_CHARACTERS = 20_000
@@ -61,8 +65,12 @@ class Ranker:
         self._dampers = (BM25_K1 * (1 - BM25_B + BM25_B * lengths / (lengths.mean() or 1))).astype(np.float32)
         self.words = WeightedPostings(documents.snapshot, TEXT, self._bm25_weights)
         self._concepts = WeightedPostings(
-            documents.snapshot, layout.CONCEPTS, lambda rows: rows.values / layout.WEIGHT_STEPS
+            documents.snapshot,
+            layout.CONCEPTS,
+            lambda rows: np.divide(rows.values, layout.WEIGHT_STEPS, dtype="f4"),
         )
+        # The documents that give feedback are mostly hits as well.
+        self.stored = lru_cache(4 * FEEDBACK_DOCUMENTS)(self._read_stored)
         self._spare_vocabularies: list[_Vocabulary] = []
 
     def query(self, text: str, concepts: Array, weights: Array) -> Query:
@@ -83,7 +91,7 @@ class Ranker:
             return query, scores
         fused = scores.fused()
         docs = best_places(fused, FEEDBACK_DOCUMENTS)
-        added = self.query_like(docs, fused[docs] ** _FEEDBACK_POWER)
+        added = self.query_like(docs, fused[docs] ** _FEEDBACK_POWER, FEEDBACK_CONCEPTS)
         mixed = self.scores(added)
         odds = (1 - FEEDBACK_SHARE) / FEEDBACK_SHARE
         for own, more in zip(scores, mixed, strict=True):
@@ -93,7 +101,7 @@ class Ranker:
             concepts[id] = concepts.get(id, 0) + odds * weight
         return Query(query.terms, _unit(concepts)), mixed
 
-    def query_like(self, docs: Sequence[int], shares: Array) -> Query:
+    def query_like(self, docs: Sequence[int], shares: Array, concept_count: int) -> Query:
         """The strongest terms and concepts of some documents, which count by their `shares`."""
         stored = [self.stored(doc) for doc in docs]
         concepts: Counter[int] = Counter()
@@ -102,9 +110,9 @@ class Ranker:
             concepts.update(dict(zip(ids.tolist(), (share * weights).tolist(), strict=True)))
         texts = [layout.searched_text(document)[:_FEEDBACK_CHARACTERS] for document in stored]
         terms = self._strongest_terms(texts, docs, shares)
-        return Query(terms, _unit(dict(concepts.most_common(layout.CONCEPTS_PER_TEXT))))
+        return Query(terms, _unit(dict(concepts.most_common(concept_count))))
 
-    def stored(self, doc: int) -> dict[str, Any]:
+    def _read_stored(self, doc: int) -> dict[str, Any]:
         snapshot = self._documents.snapshot
         segment = int(snapshot.firsts.searchsorted(doc, "right")) - 1
         own = snapshot.live_docs[segment][doc - snapshot.firsts[segment]]

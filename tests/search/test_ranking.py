@@ -48,7 +48,8 @@ def test_bm25_agrees_with_the_textbook(random_collection, query):
 
 
 @pytest.mark.parametrize("query", ["w3", "w50 w120 w9"])
-def test_concept_scores_are_cosines_and_fusion_mixes_the_two(random_collection, esa, query):
+def test_concept_scores_are_cosines_and_fusion_mixes_the_two(random_collection, esa, query, monkeypatch):
+    monkeypatch.setattr("esa_search.search.collection.FUSED_CONCEPTS", 64)
     vectors = esa.transform([query, *(f"{title} {text}" for title, text in DOCUMENTS)]).toarray()
     concepts, words = scores(random_collection, query, mode="concepts"), naive_bm25(query)
     assert [concepts.get(id, 0) for id in range(120)] == pytest.approx(vectors[1:] @ vectors[0], abs=0.01)
@@ -72,6 +73,7 @@ def test_segments_threads_pickling_and_a_full_cache_change_nothing(
 ):
     asked = [f"w{n} w{3 * n}" for n in range(12)]
     expected = [*map(random_collection.search, asked)]
+    assert random_collection.search_batch(asked) == expected
     monkeypatch.setattr(writing, "SEGMENT_BYTES", 1)
     monkeypatch.setattr(postings, "_MOST_BYTES", 1)
     split = Collection.build([DOCUMENTS[:50], DOCUMENTS[50:]], tmp_path / "split", esa)
