@@ -12,7 +12,6 @@ if TYPE_CHECKING:
     from esa_indexer.building.report import BuildReport
 
 _COUNT = click.IntRange(min=0)
-_SMALL_INDEX = 1000
 
 
 @click.command("build")
@@ -80,8 +79,8 @@ def command(sources: tuple[str, ...], text_column: tuple[str, ...], as_json: boo
         print_json(asdict(report))
     else:
         _print_report(report)
-    if report.kept < _SMALL_INDEX and report.rare_terms > report.terms:
-        notice("In an index this small most words are rare, and were dropped. --min-df 1 keeps them.")
+    for advice in report.advice:
+        notice(advice)
 
 
 def _print_report(report: "BuildReport") -> None:
@@ -89,7 +88,7 @@ def _print_report(report: "BuildReport") -> None:
         ("Index", report.index),
         ("Language", report.language),
         ("Read", f"{report.read:,}"),
-        ("Kept", f"{report.kept:,} concepts"),
+        ("Kept", f"{report.kept:,} concept{'s' * (report.kept != 1)}"),
         ("Dropped", f"{sum(report.dropped.values()):,}"),
         *(("", f"{count:>9,}  {reason}") for reason, count in report.dropped.items()),
     ]

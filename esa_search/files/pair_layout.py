@@ -11,10 +11,17 @@ from esa_indexer.tables.cells import as_number
 from esa_indexer.tables.names import find_column, list_columns, name_key
 from esa_indexer.tables.table import HEADER_ROWS, Row, Table
 
-NOUN = "(word|text|sentence|sent|term|phrase|doc|document|question|title|concept|item|string|w|s|t)"
+NOUN = (
+    "(word|text|sentence|sent|term|phrase|doc|document|question|title|concept|item|string|w|s|t"
+    "|col|column|field|name|input|query|keyword|answer|passage|paragraph|description|headline|product|entity"
+    "|wort|satz|mot|texte|palabra|texto|frase|parola|testo)"
+)
 NUMBERED_NAMES = re.compile(rf"{NOUN}1 (?:\1)2|{NOUN}a \2b|first{NOUN} second\3")
 # These could be a pair of words too, so they are a header only where no data comes before them.
-PLAIN_NAMES = ("a b", "source target", "src tgt", "query document", "premise hypothesis")
+PLAIN_NAMES = (
+    *("a b", "x y", "source target", "src tgt", "query document", "query passage", "premise hypothesis"),
+    *("sourcetext targettext", "lefttext righttext", "textleft textright", "reference candidate"),
+)
 SCORE_NAMES = (
     *("score", "gold", "goldscore", "humanmean", "human", "similarity", "similarityscore", "sim"),
     *("relatedness", "relatednessscore", "simlex999", "mean", "rating", "label"),

@@ -57,3 +57,19 @@ def test_an_empty_cell_keeps_its_row(tmp_path):
 def test_a_bad_file_is_named(tmp_path, name, content, message):
     with pytest.raises(SourceError, match=f"{name} .*{message}"):
         texts_of(write(tmp_path / name, content))
+
+
+@pytest.mark.parametrize(
+    ("encoding", "line"),
+    [
+        (
+            "cp1250",
+            "Wczoraj wieczorem mój przyjaciel przyszedł do nas i opowiedział, że będzie mieszkał w Łodzi.",
+        ),
+        ("cp1254", "Dün akşam arkadaşım bize geldi ve artık başka bir şehirde yaşayacağını söyledi."),
+        ("mac_roman", "Ayer por la mañana llegó mi compañero y contó que vivirá en otra región del país."),
+    ],
+)
+def test_a_longer_text_shows_its_code_page(tmp_path, encoding, line):
+    text = "\n".join([line] * 20)
+    assert read_text(write(tmp_path / "a.txt", text, encoding)).strip() == text

@@ -11,7 +11,7 @@ from esa_indexer.analysis.languages import language_code, stemmer_name
 from esa_indexer.analysis.stem_check import record_stems
 from esa_indexer.building.counting import count_sources, job_name
 from esa_indexer.building.named_sources import default_index, resolve_names
-from esa_indexer.building.report import BuildReport
+from esa_indexer.building.report import BuildReport, advise
 from esa_indexer.building.segments import SegmentBuilder
 from esa_indexer.building.selection import Choice, Selection, ShardFile, choose_concepts, describe
 from esa_indexer.building.shard import Shard
@@ -52,8 +52,8 @@ def build(
 ) -> BuildReport:
     """Index `sources` in the folder `index`. docs/building.md describes the options.
 
-    `sources` is a path, a wiki's name, "wordnet", an iterable of (title, text) pairs or dicts, a DataFrame, or a
-    list of these. `index` may be left out for a wiki's name. If the build fails, the folder stays as it was.
+    `sources` is a path, a wiki's name, "wordnet", an iterable of (title, text) pairs or dicts, a DataFrame,
+    or a list of these. `index` may be left out for a wiki's name. A failed build leaves an index as it was.
     """
     started = time.perf_counter()
     selection = Selection(select, min_words, min_links, min_df, max_concepts)
@@ -103,11 +103,19 @@ def build(
         size=size,
         seconds=time.perf_counter() - started,
         resumed_shards=resumed,
+        advice=advise(
+            sum(kept.values()),
+            choice.tally.under_thresholds,
+            vocabulary.text_term_count,
+            vocabulary.rare_term_count,
+        ),
     )
 
 
 def _language(asked: str | None, sources: Sequence[Source]) -> str:
-    own = {language_code(source.language) for source in sources if source.language}
+    own = {
+        language_code(source.language) for source in sources if source.language and not source.is_dictionary
+    }
     if not asked and len(own) > 1:
         raise InputError(
             f"The sources are in several languages ({', '.join(sorted(own))}). Choose with --language."

@@ -33,12 +33,19 @@ def job_name(
     if not all(source.files for source in sources):
         return None
     files = [*(file for source in sources for file in source.files), *options.pages]
-    files += sorted(Path(__file__).parents[1].rglob("*.py"))
     if not all(file.is_file() for file in files):
         return None
-    states = [(str(file.resolve()), (state := file.stat()).st_size, state.st_mtime_ns) for file in files]
-    job = states, [own.articles_only for own in rules], language, options, Stemmer.version()
-    return hashlib.sha256(ascii(job).encode()).hexdigest()[:24]
+    job = [*map(_state, files)], [own.articles_only for own in rules], language, options, Stemmer.version()
+    digest = hashlib.sha256(ascii(job).encode())
+    for module in sorted(Path(__file__).parents[1].rglob("*.py")):
+        digest.update(module.read_bytes())
+    return digest.hexdigest()[:24]
+
+
+def _state(file: Path) -> tuple[str, int, int, int]:
+    """A copy can keep a file's size and its time of modification, but not its time of change."""
+    state = file.stat()
+    return str(file.resolve()), state.st_size, state.st_mtime_ns, state.st_ctime_ns
 
 
 def count_sources(
@@ -56,7 +63,8 @@ def count_sources(
             for batch in source.batches():
                 path = folder / str(len(shards))
                 shards.append(ShardFile(path, source, own_rules))
-                if read_arrays(path) is None:
+                # A batch of no size may tell of files that are not read, and so not in the job's name.
+                if not batch.size or read_arrays(path) is None:
                     in_flight.append((path, batch.size))
                     yield ShardTask(batch, language, own_rules.articles_only)
                 else:

@@ -1,16 +1,18 @@
 """Where shards are counted: on threads, on processes or on a Dask cluster."""
 
+import logging
 import os
 import signal
 import threading
 import time
 from collections.abc import Iterator
-from concurrent.futures import BrokenExecutor, Executor, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from esa_indexer.errors import BuildError
 from esa_indexer.extras import require
+from esa_indexer.version import __version__
 
 _CONNECT_SECONDS = 10
 _WORKER_DIED = "A worker died, perhaps for lack of memory. Run the build again to resume it, or lower --jobs."
@@ -41,11 +43,26 @@ def _processes(jobs: int) -> Iterator[Workers]:
 
     executor = loky.ProcessPoolExecutor(jobs, initializer=_follow_parent, initargs=(os.getpid(),))
     try:
+        _start(executor)
         yield Workers(executor, jobs)
     except BrokenExecutor as error:
         raise BuildError(_WORKER_DIED) from error
     finally:
         executor.shutdown(kill_workers=True)
+
+
+def _start(executor: Executor) -> None:
+    """Workers inherit a blocked Ctrl-C, or one pressed while they import would print each one's traceback."""
+    if os.name != "posix":
+        return
+    from multiprocessing import resource_tracker
+
+    resource_tracker.ensure_running()  # if loky had to start it, it would lift the block
+    earlier = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        executor.submit(int)
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, earlier)
 
 
 def _follow_parent(parent: int) -> None:
@@ -70,6 +87,32 @@ def _cluster(address: str) -> Iterator[Workers]:
         raise BuildError(f"No Dask scheduler answers at {address} ({error}). Check --scheduler.") from error
     with client:
         try:
+            _check_release(client, address)
             yield Workers(client.get_executor(pure=False), max(sum(client.nthreads().values()), 1))
         except distributed.KilledWorker as error:
             raise BuildError(_WORKER_DIED) from error
+        except (
+            CancelledError,
+            distributed.comm.CommClosedError,
+            distributed.client.ClosedClientError,
+        ) as error:
+            raise BuildError(
+                f"The Dask scheduler at {address} has gone. Run the build again to resume it."
+            ) from error
+
+
+def _check_release(client: Any, address: str) -> None:
+    """By a task, which also makes an adaptive cluster start its first worker."""
+    if not client.nthreads():
+        logging.getLogger(__name__).warning("Waiting for a worker to join the cluster at %s.", address)
+    advice = f"Install esa-search {__version__} for the scheduler and every worker."
+    try:
+        release = client.submit(_release, pure=False).result()
+    except (ImportError, AttributeError, RuntimeError) as error:
+        raise BuildError(f"The cluster at {address} cannot load esa-search. {advice}") from error
+    if release != __version__:
+        raise BuildError(f"The cluster at {address} has esa-search {release}. {advice}")
+
+
+def _release() -> str:
+    return __version__

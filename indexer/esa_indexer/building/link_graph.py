@@ -12,26 +12,33 @@ class _KeyMap:
     """From title keys to numbers; the first of a repeated key wins."""
 
     def __init__(self, keys: Array) -> None:
-        self._keys, self._numbers = np.unique(keys, return_index=True)
+        self._numbers = np.argsort(keys, kind="stable").astype(np.int32)
+        self._keys = keys[self._numbers]
 
     def find(self, keys: Array) -> Array:
         if not len(self._keys):
             return np.full(len(keys), -1)
-        places = np.minimum(np.searchsorted(self._keys, keys), len(self._keys) - 1)
+        order = np.argsort(keys)  # searches in rising order stay in the processor's cache
+        places = np.empty_like(order)
+        places[order] = np.minimum(np.searchsorted(self._keys, keys[order]), len(self._keys) - 1)
         return np.where(self._keys[places] == keys, self._numbers[places], -1)
 
 
+def _follow(redirects: Array, titles: Array) -> Array:
+    """For each redirect, the place in `titles` at which its chain ends; -1 for a loop or a missing page."""
+    found = _KeyMap(titles).find(redirects[:, 1])
+    onward = _KeyMap(redirects[:, 0]).find(redirects[:, 1])
+    for _ in range(_LONGEST_REDIRECT_CHAIN - 1):
+        found = np.where((found < 0) & (onward >= 0), found[onward], found)
+    return found
+
+
 class LinkResolver:
-    def __init__(self, keys: Array, preferred: Array, redirects: Array) -> None:
-        """`keys` has a title key per candidate. Among candidates of one title, links go to a `preferred` one."""
-        candidates = np.argsort(~preferred, kind="stable")
-        titles, by_source = _KeyMap(keys[candidates]), _KeyMap(redirects[:, 0])
-        found = titles.find(redirects[:, 1])
-        onward = by_source.find(redirects[:, 1])
-        for _ in range(_LONGEST_REDIRECT_CHAIN):
-            found = np.where((found < 0) & (onward >= 0), found[onward], found)
+    def __init__(self, keys: Array, candidates: Array, redirects: Array) -> None:
+        """`keys` has a key per candidate. Links go to the first of `candidates` with their title."""
+        found = _follow(redirects, keys[candidates])
         self._names = _KeyMap(np.concatenate([keys[candidates], redirects[found >= 0, 0]]))
-        self._candidates = np.concatenate([candidates, candidates[found[found >= 0]], [-1]])
+        self._candidates = np.concatenate([candidates, candidates[found[found >= 0]], [-1]], dtype=np.int32)
 
     def targets(self, shard: Shard) -> Array:
         """The candidate that each of the shard's targets means, or -1."""

@@ -19,7 +19,7 @@ _MONTHS = {
     "ru": "января|февраля|марта|апреля|мая|июня|июля|августа|сентября|октября|ноября|декабря",
 }
 _LISTS = {
-    "en": "Lists? of .+|Index of .+ (?:articles|topics)",
+    "en": "(?:Lists?|Outline|Timeline|Glossary) of .+|Index of .+ (?:articles|topics|terms|terminology)",
     "de": "Listen? (?:de[rs]|von|\\w+e[nr]) .+",
     "es": "Anexo:.+|Lista de .+",
     "fr": "Listes? d(?:es? |u |['’]).+",
@@ -31,7 +31,8 @@ _LISTS = {
     "zh": ".+列表",
 }
 _YEAR = (
-    r"(?:AD |Años |Années |Anni |紀元前|前)?\d{1,4}(?:s|er)?"
+    r"(?:(?:AD |Años |Années |Anni |紀元前|前)?\d{1,4}(?:s|er)?|\d\d?(?:st|nd|rd|th) (?:century|millennium)"
+    r"|\d\d?\. Jahrhundert|Siglo [IVX]+|[IVX]+(?:er? siècle| secolo| век)|\d\d?世[紀纪])"
     r"(?: (?:BCE?|AD|CE|v\. ?Chr\.|a\. ?C\.|av\. J\.-C\.|год(?: до н\. э\.)?)|年代?)?"
     r"|\d{4}s? in .+|Deaths in (?:\w+ )?\d{4}|\d{1,2}月\d{1,2}日"
 )
@@ -45,21 +46,26 @@ _DISAMBIGUATION_OPENING = re.compile(
     r"[^\n.]{0,150}\b(?:(?:may|can|might|could)(?: also)? (?:refer to|mean|stand for)|puede referirse a)"
     r"(?: [\w ]{0,30})?:"
 )
+_LONGEST_MEANING = 150  # characters a line, on average
+_SHORT_PAGE = 1000
 
 
 def non_article_kind(document: Document, language: str) -> str | None:
     """Why the page is no article, or None if it is one."""
     title = document.title
-    if (
-        document.disambiguation
-        or _DISAMBIGUATION_TITLE.search(title)
-        or _DISAMBIGUATION_OPENING.match(document.text)
-    ):
+    if document.disambiguation or _DISAMBIGUATION_TITLE.search(title) or _lists_meanings(document.text):
         return "disambiguation page"
     lists, dates = _patterns(language)
     if lists.fullmatch(title):
         return "list page"
     return "year or date page" if dates.fullmatch(title) else None
+
+
+def _lists_meanings(text: str) -> bool:
+    """Some articles open in the same way ("Minor scale may refer to:"), but go on in paragraphs."""
+    if not _DISAMBIGUATION_OPENING.match(text):
+        return False
+    return len(text) <= max(_SHORT_PAGE, _LONGEST_MEANING * sum(map(bool, text.splitlines())))
 
 
 @cache

@@ -20,6 +20,7 @@ WIKI_MIN_WORDS = 100
 WIKI_MIN_LINKS = 5
 WIKI_MIN_DF = 3
 WIKI_MAX_CONCEPTS = 250_000
+_LARGEST_OPTION = 1_000_000_000
 
 
 class Rules(NamedTuple):
@@ -51,8 +52,12 @@ class Selection:
             raise InputError(f"select must be 'wikipedia' or 'all', not {self.select!r}.")
         for option in fields(self)[1:]:
             value, least = getattr(self, option.name), int(option.name == "max_concepts")
-            if value is not None and (not isinstance(value, Integral) or value < least):
-                raise InputError(f"{option.name} must be a whole number of at least {least}, not {value!r}.")
+            if value is not None and not (
+                isinstance(value, Integral) and least <= int(value) <= _LARGEST_OPTION
+            ):
+                raise InputError(
+                    f"{option.name} must be a whole number from {least} to a billion, not {value!r}."
+                )
 
     def rules_for(self, source: Source) -> Rules:
         if source.is_dictionary:
@@ -76,6 +81,8 @@ class Selection:
 class Tally:
     read: int = 0
     malformed: int = 0
+    under_thresholds: int = 0
+    """Candidates with too few words or links."""
     dropped: Counter[str] = field(default_factory=Counter)
     sample: str = ""
     """Some running text, to check the stemmer on."""
@@ -89,7 +96,7 @@ class Choice:
     concepts: Array
     """Per candidate, its concept's number or -1; one more -1 follows, so that -1 maps to itself."""
     incoming: Array
-    """Links per candidate; -1 where its source has no links."""
+    """Per candidate, how many pages link to it; -1 where its source has no links and none does."""
     resolver: LinkResolver
     tally: Tally
 
@@ -99,46 +106,53 @@ class Choice:
 
 def choose_concepts(shards: Sequence[ShardFile], selection: Selection) -> Choice:
     tally = Tally()
-    keys, words, outgoing, redirects = _read_candidates(shards, tally)
-    sizes = [len(shard_keys) for shard_keys in keys]
+    sizes, keys, words, outgoing, redirects = _read_candidates(shards, tally)
     first_candidates = starts_of(sizes)
-    keys, words, outgoing, redirects = map(np.concatenate, (keys, words, outgoing, redirects))
-    wiki, min_words, min_links = (
-        np.repeat(rule, sizes) for rule in zip(*(s.rules for s in shards), strict=True)
+    articles_only, min_words, min_links = (
+        np.repeat(rule, sizes) for rule in zip(*(shard.rules for shard in shards), strict=True)
     )
+    articles = articles_only | np.repeat([shard.source.is_wiki for shard in shards], sizes)
+    senses = np.repeat([shard.source.is_dictionary for shard in shards], sizes)
     kept = np.ones(len(keys), bool)
 
-    def drop(candidates: Array, reason: str) -> None:
+    def drop(candidates: Array, reason: str) -> int:
         if count := int(np.count_nonzero(kept[candidates])):
             tally.dropped[reason] += count
         kept[candidates] = False
+        return count
 
-    drop(words < min_words, f"under {min_words.max(initial=0)} words (--min-words)")
-    resolver = LinkResolver(keys, kept, redirects)
+    tally.under_thresholds += drop(words < min_words, f"under {min_words.max(initial=0)} words (--min-words)")
+    titled = np.flatnonzero(kept & articles_only)
+    drop(np.delete(titled, np.unique(keys[titled], return_index=True)[1]), "repeated title")
+
+    # Of several pages with one title, a link means one that is kept, and an article before a user's document.
+    by_claim = np.lexsort((~articles, ~kept))
+    resolver = LinkResolver(keys, by_claim[~senses[by_claim]], redirects)
     incoming = np.zeros(len(keys), np.int64)
-    if (outgoing > 0).any():
-        for shard, first in zip(shards, first_candidates, strict=False):
-            np.add.at(incoming, resolver.links(Shard(shard.path), first).ids, 1)
+    for shard, first in zip(shards, first_candidates, strict=False):
+        if len((counted := Shard(shard.path)).targets):
+            np.add.at(incoming, resolver.links(counted, first).ids, 1)
     few_links = (outgoing >= 0) & (np.maximum(incoming, outgoing) < min_links)
-    drop(few_links, f"under {min_links.max(initial=0)} links (--min-links)")
+    tally.under_thresholds += drop(few_links, f"under {min_links.max(initial=0)} links (--min-links)")
 
-    articles = np.flatnonzero(kept & wiki)
-    drop(np.delete(articles, np.unique(keys[articles], return_index=True)[1]), "repeated title")
-
-    senses = np.repeat([shard.source.is_dictionary for shard in shards], sizes)
-    capped = np.flatnonzero(kept & (~senses if selection.max_concepts else wiki))
-    most = selection.max_concepts or WIKI_MAX_CONCEPTS
+    if most := selection.max_concepts:
+        # What a user adds to a wiki has no links to compete with, and would be the first to go.
+        capped = next((kind for kind in (articles, ~senses) if kind.any()), senses)
+    else:
+        most, capped = WIKI_MAX_CONCEPTS, articles_only
+    capped = np.flatnonzero(kept & capped)
     best_first = capped[np.lexsort((-words[capped], -incoming[capped]))]
     drop(best_first[most:], f"not among the {most:,} best linked (--max-concepts)")
 
     if not kept.any():
         raise _nothing_left(shards, tally)
     concepts = np.append(np.where(kept, np.cumsum(kept) - 1, -1), -1)
-    return Choice(first_candidates, concepts, np.where(outgoing >= 0, incoming, -1), resolver, tally)
+    incoming[(outgoing < 0) & (incoming == 0)] = -1
+    return Choice(first_candidates, concepts, incoming, resolver, tally)
 
 
 def _read_candidates(shards: Sequence[ShardFile], tally: Tally) -> list[Any]:
-    """Per shard: title keys, word counts, outgoing links and redirects."""
+    """Each shard's number of candidates; then all title keys, word counts, outgoing links and redirects."""
     columns = []
     for file in shards:
         shard = Shard(file.path)
@@ -155,7 +169,7 @@ def _read_candidates(shards: Sequence[ShardFile], tally: Tally) -> list[Any]:
         columns.append(
             [array.copy() for array in (shard.keys, shard.word_counts, shard.outgoing, shard.redirects)]
         )
-    return list(zip(*columns, strict=True))
+    return [[len(keys) for keys, *_ in columns], *map(np.concatenate, zip(*columns, strict=True))]
 
 
 def _nothing_left(shards: Sequence[ShardFile], tally: Tally) -> SourceError:

@@ -6,12 +6,12 @@ from typing import Any
 from esa_indexer.documents import ReadOptions, Skipped
 from esa_indexer.errors import SourceError
 from esa_indexer.sources.layout import ColumnError, choose_layout, named_text_columns
-from esa_indexer.tables.rows import Rows
+from esa_indexer.tables.row_slice import RowSlice
 from esa_indexer.tables.table import HEADER_ROWS, Row, Table, text_table
 from esa_indexer.tables.text import TextFile
 
 
-def csv_rows(file: TextFile, options: ReadOptions, slice_bytes: int) -> Iterator[Rows]:
+def csv_rows(file: TextFile, options: ReadOptions, slice_bytes: int) -> Iterator[RowSlice]:
     """The rows under the header, as dicts by column."""
     table = text_table(file)
     if not table.head:
@@ -33,9 +33,9 @@ def csv_rows(file: TextFile, options: ReadOptions, slice_bytes: int) -> Iterator
             )
         characters += sum(sum(map(len, column)) for column in block.columns)
         if characters >= slice_bytes:
-            yield Rows(place, numbers, items, file.advance())
+            yield RowSlice(place, numbers, items, file.advance())
             numbers, items, characters = [], [], 0
-    yield Rows(place, numbers, items, file.advance())
+    yield RowSlice(place, numbers, items, file.advance())
 
 
 def find_header(table: Table, options: ReadOptions) -> Row:

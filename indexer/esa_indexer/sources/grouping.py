@@ -27,7 +27,7 @@ def _batches(sources: Sequence[Source]) -> Iterator[Batch]:
     # A nameless database is a temporary file, which SQLite sorts on disk and removes even after a kill.
     with closing(sqlite3.connect("", check_same_thread=False)) as database:
         try:
-            database.execute("CREATE TABLE texts (position INTEGER, title TEXT, text TEXT)")
+            database.execute("CREATE TABLE texts (position INTEGER, title BLOB, text BLOB)")
             yield from _store(sources, database)
             yield from _merge(database)
         except sqlite3.OperationalError as error:
@@ -42,7 +42,11 @@ def _store(sources: Sequence[Source], database: sqlite3.Connection) -> Iterator[
         for batch in source.batches():
             records = list(batch.parse())
             rows = (
-                (positions.setdefault(row.title.casefold(), len(positions)), row.title, row.text)
+                (
+                    positions.setdefault(row.title.casefold(), len(positions)),
+                    _bytes(row.title),
+                    _bytes(row.text),
+                )
                 for row in records
                 if isinstance(row, Document)
             )
@@ -50,12 +54,19 @@ def _store(sources: Sequence[Source], database: sqlite3.Connection) -> Iterator[
             yield Batch(partial(list, [row for row in records if not isinstance(row, Document)]), batch.size)
 
 
+def _bytes(text: str) -> bytes:
+    """SQLite refuses a string with half of a surrogate pair, as a tweet that was cut off may end in."""
+    return text.encode(errors="replace")
+
+
 def _merge(database: sqlite3.Connection) -> Iterator[Batch]:
     documents: list[Record] = []
     characters = 0
     for _, group in groupby(database.execute("SELECT * FROM texts ORDER BY position, rowid"), itemgetter(0)):
         _, titles, texts = zip(*group, strict=True)
-        documents.append(Document(Counter(titles).most_common(1)[0][0], "\n\n".join(texts)))
+        documents.append(
+            Document(Counter(titles).most_common(1)[0][0].decode(), b"\n\n".join(texts).decode())
+        )
         characters += sum(map(len, texts))
         if characters >= BATCH_BYTES:
             yield Batch(partial(list, documents), 0)

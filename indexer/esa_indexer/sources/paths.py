@@ -75,7 +75,8 @@ def open_collection(collection: Collection, options: ReadOptions) -> Source:
         source = getattr(import_module(f"{__package__}.{kind.value}"), OPENERS[kind])(paths, options)
     else:
         source = _open_documents(collection, options)
-    if not collection.skipped:
+    # Every folder has this batch, so that a stray file cannot shift the others in a resumed build.
+    if not (collection.skipped or collection.folder):
         return source
     return replace(source, batches=partial(_after_skipped, collection.skipped, source))
 

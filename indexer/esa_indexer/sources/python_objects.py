@@ -6,7 +6,7 @@ from typing import Any
 from esa_indexer.documents import BATCH_BYTES, Batch, Document, ReadOptions, Source
 from esa_indexer.errors import InputError
 from esa_indexer.sources.records import row_batches
-from esa_indexer.tables.rows import Rows
+from esa_indexer.tables.row_slice import RowSlice
 
 SOURCE_NAME = "documents"
 DOCUMENT_FIELDS = {"title", "text", "id", "url", "links", "categories"}
@@ -55,7 +55,7 @@ def _frame_rows(frame: Any) -> Iterator[dict[Any, Any]]:
             yield dict(zip(frame.columns, row, strict=True))
 
 
-def _slices(items: Iterable[Any]) -> Iterator[Rows]:
+def _slices(items: Iterable[Any]) -> Iterator[RowSlice]:
     part: list[Any] = []
     characters = number = 0
     for number, item in enumerate(items, 1):
@@ -67,10 +67,10 @@ def _slices(items: Iterable[Any]) -> Iterator[Rows]:
         part.append(item)
         characters += _characters(item)
         if characters >= BATCH_BYTES or len(part) == MAX_BATCH_ROWS:
-            yield Rows("Item", range(number + 1 - len(part), number + 1), part)
+            yield RowSlice("Item", range(number + 1 - len(part), number + 1), part)
             part, characters = [], 0
     if part:
-        yield Rows("Item", range(number + 1 - len(part), number + 1), part)
+        yield RowSlice("Item", range(number + 1 - len(part), number + 1), part)
 
 
 def _has_names(item: Any) -> bool:

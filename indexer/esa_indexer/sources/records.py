@@ -12,14 +12,14 @@ from esa_indexer.documents import Batch, Document, ReadOptions, Record, Redirect
 from esa_indexer.errors import SourceError
 from esa_indexer.sources.layout import ColumnError, Layout, choose_layout
 from esa_indexer.tables.cells import as_text, shorten
-from esa_indexer.tables.rows import Rows
+from esa_indexer.tables.row_slice import RowSlice
 
 PAIR = Layout("title", ("text",))
 SAMPLE_ROWS = 50
 UNTITLED_CHARACTERS = 60
 
 
-def row_batches(slices: Iterable[Rows], options: ReadOptions, label: str) -> Iterator[Batch]:
+def row_batches(slices: Iterable[RowSlice], options: ReadOptions, label: str) -> Iterator[Batch]:
     """A batch for each slice of one table, whose first rows settle the columns."""
     layout = None
     for rows in slices:
@@ -27,13 +27,13 @@ def row_batches(slices: Iterable[Rows], options: ReadOptions, label: str) -> Ite
         yield Batch(partial(parse_rows, rows, layout, options), rows.size)
 
 
-def layout_of(rows: Rows, options: ReadOptions, label: str) -> Layout | None:
+def layout_of(rows: RowSlice, options: ReadOptions, label: str) -> Layout | None:
     """None if the first rows have no column names."""
     columns = {name: None for _, row in islice(rows, SAMPLE_ROWS) if isinstance(row, Mapping) for name in row}
     return choose_layout(list(columns), options, label) if columns else None
 
 
-def parse_rows(rows: Rows, layout: Layout | None, options: ReadOptions) -> list[Record]:
+def parse_rows(rows: RowSlice, layout: Layout | None, options: ReadOptions) -> list[Record]:
     """A record for each row."""
     records: list[Record] = []
     title_name, text_name = (layout.title, layout.texts[0]) if layout else (None, None)

@@ -14,7 +14,7 @@ from esa_indexer.sources.layout import WIKI_COLUMNS, choose_layout, maps_titles_
 from esa_indexer.sources.records import layout_of, parse_rows, row_batches
 from esa_indexer.tables.json_files import holds_json, read_json
 from esa_indexer.tables.parquet import PARQUET_MAGIC, read_parquet
-from esa_indexer.tables.rows import Rows
+from esa_indexer.tables.row_slice import RowSlice
 from esa_indexer.tables.text import open_text
 
 PREVIEW_BYTES = 64 << 10
@@ -56,7 +56,7 @@ def _wiki_of(row: object) -> str | None:
     return match[1] if match else None
 
 
-def _rows(path: Path, options: ReadOptions, slice_bytes: int) -> Generator[Rows, None, None]:
+def _rows(path: Path, options: ReadOptions, slice_bytes: int) -> Generator[RowSlice, None, None]:
     if _is_parquet(path):
         yield from read_parquet(path, slice_bytes, partial(_needed_columns, options, str(path)))
         return
@@ -69,14 +69,14 @@ def _rows(path: Path, options: ReadOptions, slice_bytes: int) -> Generator[Rows,
             yield from read_json(file, slice_bytes)
 
 
-def _spread(rows: Rows, options: ReadOptions) -> Rows:
+def _spread(rows: RowSlice, options: ReadOptions) -> RowSlice:
     """An object of titles and their texts becomes a row for each."""
     value = rows.items[0]
     if len(rows.items) > 1 or not maps_titles_to_texts(value, options):
         return rows
     if not all(isinstance(text, str) for text in value.values()):
         return rows
-    return Rows(rows.place, range(1, len(value) + 1), list(value.items()), rows.size)
+    return RowSlice(rows.place, range(1, len(value) + 1), list(value.items()), rows.size)
 
 
 def _is_parquet(path: Path) -> bool:

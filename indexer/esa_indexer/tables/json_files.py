@@ -11,7 +11,7 @@ import orjson
 
 from esa_indexer.errors import SourceError
 from esa_indexer.sources.compression import plain_name
-from esa_indexer.tables.rows import Rows
+from esa_indexer.tables.row_slice import RowSlice
 from esa_indexer.tables.text import TextFile
 
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
@@ -19,7 +19,7 @@ JSON_START = re.compile(r'(\[\s*){0,2}\{\s*"[^"\n]*"\s*:|(\[\s*){1,2}"[^"\n]*"\s
 ROWS_PER_SLICE = 2000
 
 
-class JsonLines(Rows):
+class JsonLines(RowSlice):
     """Raw lines, parsed by whoever iterates over them."""
 
     def __iter__(self) -> Iterator[tuple[int, Any]]:
@@ -37,7 +37,7 @@ def holds_json(file: TextFile) -> bool:
     return plain_name(file.path).suffix.lower() in JSON_SUFFIXES or bool(JSON_START.match(file.start))
 
 
-def read_json(file: TextFile, slice_bytes: int) -> Iterator[Rows]:
+def read_json(file: TextFile, slice_bytes: int) -> Iterator[RowSlice]:
     """The records of a JSON Lines or JSON file, in slices of about `slice_bytes`."""
     place = f"{file.label}, line"
     # orjson reads UTF-8 itself, so most files need no decoding here.
@@ -48,7 +48,9 @@ def read_json(file: TextFile, slice_bytes: int) -> Iterator[Rows]:
         records = _records_in(value)
         for start in range(0, len(records), ROWS_PER_SLICE):
             part = records[start : start + ROWS_PER_SLICE]
-            yield Rows(f"{file.label}, record", range(start + 1, start + 1 + len(part)), part, file.advance())
+            yield RowSlice(
+                f"{file.label}, record", range(start + 1, start + 1 + len(part)), part, file.advance()
+            )
         return
     number = 1
     while lines:

@@ -6,7 +6,7 @@ from typing import Any
 
 from esa_indexer.errors import SourceError
 from esa_indexer.extras import require
-from esa_indexer.tables.rows import Rows
+from esa_indexer.tables.row_slice import RowSlice
 
 PARQUET_MAGIC = b"PAR1"
 MAX_SLICE_ROWS = 20_000
@@ -14,7 +14,7 @@ MAX_SLICE_ROWS = 20_000
 
 def read_parquet(
     path: Path, slice_bytes: int, choose: Callable[[list[str]], Sequence[Any]] = list
-) -> Iterator[Rows]:
+) -> Iterator[RowSlice]:
     """The rows, in slices of about `slice_bytes`, with only the columns that `choose` picks."""
     arrow, parquet = require("pyarrow", "parquet"), require("pyarrow.parquet", "parquet")
     try:
@@ -28,7 +28,7 @@ def read_parquet(
             for part in file.iter_batches(slice_rows, columns=[name for name in names if name in chosen]):
                 end = start + len(part)
                 share = size * end // metadata.num_rows - size * start // metadata.num_rows
-                yield Rows(f"{path}, row", range(start + 1, end + 1), part.to_pylist(), share)
+                yield RowSlice(f"{path}, row", range(start + 1, end + 1), part.to_pylist(), share)
                 start = end
     except (arrow.ArrowException, OSError, UnicodeDecodeError) as error:
         cause = str(error).strip().partition("\n")[0]

@@ -12,7 +12,7 @@ from esa_indexer.tables.cells import as_text, shorten
 from esa_indexer.tables.delimited import BLOCK_CHARACTERS, Block, read_delimited, to_blocks
 from esa_indexer.tables.json_files import holds_json, read_json
 from esa_indexer.tables.parquet import read_parquet
-from esa_indexer.tables.rows import Rows
+from esa_indexer.tables.row_slice import RowSlice
 from esa_indexer.tables.text import TextFile, open_text
 
 DELIMITERS = {".csv": ",", ".tsv": "\t", ".tab": "\t"}
@@ -91,7 +91,7 @@ def refuse_spreadsheet(path: Path) -> None:
         raise SourceError(f"{path} is a spreadsheet workbook. Save the sheet as CSV (UTF-8).")
 
 
-def _record_blocks(slices: Iterable[Rows]) -> Iterator[Block]:
+def _record_blocks(slices: Iterable[RowSlice]) -> Iterator[Block]:
     names: list[str] = []
     for rows in slices:
         records = list(rows)

@@ -13,9 +13,12 @@ from esa_indexer.sources.compression import STANDARD_INPUT, InputFile, open_inpu
 SAMPLE_BYTES = 4 << 20
 # Among all of chardet's code pages, a short Western text is too often taken for Turkish or Baltic.
 ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
-# Code pages of other scripts cannot be mistaken for it once there are some lines to go by.
-OTHER_SCRIPTS = ("cp1251", "cp1253", "cp1255", "cp1256", "cp932", "gb18030", "cp949", "big5")
-OTHER_SCRIPTS_BYTES = 1000
+# Other code pages are hardly ever mistaken for it once there are some lines to go by. Those of DOS still are.
+OTHER_CODE_PAGES = (
+    *("cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257"),
+    *("cp932", "gb18030", "cp949", "big5", "koi8-r", "mac-roman"),
+)
+OTHER_CODE_PAGES_BYTES = 1000
 
 
 class NotTextError(SourceError):
@@ -38,7 +41,7 @@ class TextFile(io.TextIOWrapper):
 
 
 def encoding_of(data: bytes) -> str:
-    encodings = ENCODINGS + (OTHER_SCRIPTS if len(data) >= OTHER_SCRIPTS_BYTES else ())
+    encodings = ENCODINGS + (OTHER_CODE_PAGES if len(data) >= OTHER_CODE_PAGES_BYTES else ())
     found = chardet.detect(data, max_bytes=SAMPLE_BYTES, include_encodings=encodings, compat_names=False)
     return "utf-8" if found["encoding"] in (None, "ascii") else str(found["encoding"])
 

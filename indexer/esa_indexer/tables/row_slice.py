@@ -6,7 +6,7 @@ from typing import Any
 
 
 @dataclass(frozen=True)
-class Rows:
+class RowSlice:
     place: str
     """Goes before a row's number in a message, as in "a.csv, line"."""
     numbers: Sequence[int]
