@@ -66,7 +66,7 @@ def test_real_sources_are_refused_with_the_cause(name, cause, shared, index, esa
         ("empty.jsonl", b"", "empty"),
         ("cut.jsonl", b'{"title": "A", "text": "b"}\n{"title": "C", "te', "line 2"),
         ("cut.jsonl.bz2", bz2.compress(b'{"title": "A", "text": "b"}\n' * 99)[:-9], "cut short"),
-        ("stop.jsonl", b'{"title": "A", "text": "the of !"}\n', "No word"),
+        ("stop.jsonl", b'{"title": "The", "text": "the of !"}\n', "No word"),
         ("columns.csv", b"p,q\n1,2\n", "column"),
         ("noise.bin", bytes(range(256)), ""),
     ],

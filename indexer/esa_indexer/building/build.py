@@ -75,7 +75,8 @@ def build(
             choice = choose_concepts(shards, selection)
             least = selection.least_concepts_per_term(opened)
             vocabulary = Vocabulary(shards, choice, least, workspace.scratch, jobs, advance)
-            if not vocabulary.text_term_count:
+            # Where every term is kept, titles alone make an index.
+            if not (vocabulary.text_term_count if least > 1 else vocabulary.terms):
                 advice = (
                     f"stands in {least} concepts. Use --min-df 1, or --select all"
                     if least > 1
