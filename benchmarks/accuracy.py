@@ -1,7 +1,8 @@
-"""Regenerates the tables of docs/accuracy.md: `python -m benchmarks.accuracy`."""
+"""Regenerates the tables of docs/accuracy.md: `python -m benchmarks.accuracy [TABLE...]`."""
 
 import random
 import re
+import sys
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
@@ -200,8 +201,8 @@ def main() -> None:
         "links": lambda: links_table(bases["Linked"]),
         "ablation": lambda: ablation_table(reference_index(), enwiki),
     }
-    for name, make in tables.items():
-        table = markdown_table(*make())
+    for name in sys.argv[1:] or tables:
+        table = markdown_table(*tables[name]())
         print(f"\n{table}", flush=True)
         before, marker, after = re.split(
             f"(<!-- table: {name} -->\n)(?:\\|.*\n)*", PAGE.read_text(encoding="utf-8")

@@ -48,11 +48,11 @@ def bag_of_words_and_lsa(esa: ESA) -> dict[str, Measure]:
 def minilm() -> Measure:
     import onnxruntime
     from huggingface_hub import hf_hub_download
-    from tokenizers import Tokenizer
+    from tokenizers import Tokenizer, Truncation
 
-    tokenizer = Tokenizer.from_file(hf_hub_download(_MINILM, "tokenizer.json"))
-    tokenizer.no_padding()
-    tokenizer.enable_truncation(_MINILM_TOKENS)
+    settings = Tokenizer.from_file(hf_hub_download(_MINILM, "tokenizer.json"))
+    settings.padding, settings.truncation = None, Truncation(_MINILM_TOKENS)
+    tokenizer = settings.compile()
     session = onnxruntime.InferenceSession(hf_hub_download(_MINILM, "onnx/model.onnx"))
 
     def embed(text: str) -> Array:
