@@ -23,7 +23,8 @@ PAGE = Path(__file__).parents[1] / "docs" / "accuracy.md"
 FILES = {
     "WS-353": "report/ws353", "Lee50": "report/lee50", "MC-30": "report/mc30", "RG-65": "report/rg65",
     "Spanish WS-353": "report/es-ws353", "MEN dev": "tune/men-dev", "MTurk-771": "tune/mturk771",
-    "STS-B dev": "tune/stsb-dev", "SemRel dev": "tune/semrel-dev", "Paragraph-sentence": "tune/paragraph-sentence-train",
+    "STS-B dev": "tune/stsb-dev", "SemRel dev": "tune/semrel-dev",
+    "Paragraph-sentence": "tune/paragraph-sentence-train",
 }  # fmt: skip
 TWIN = "News twin"
 BY_PEARSON = {"Lee50", TWIN}

@@ -46,9 +46,8 @@ def comparisons() -> Iterator[Comparison]:
         with path.open("w") as file:
             file.write("a\tb\n")
             file.writelines(f"{chance.choice(words)}\t{chance.choice(words)}\n" for _ in range(count))
-        print(
-            f"Peak memory of `esa compare --pairs`, {count:,} pairs: {run(*command, watch_memory=True).peak_bytes / 1e6:.0f} MB"
-        )
+        peak = run(*command, watch_memory=True).peak_bytes
+        print(f"Peak memory of `esa compare --pairs`, {count:,} pairs: {peak / 1e6:.0f} MB")
     library = run(sys.executable, "-c", _IN_THE_LIBRARY, index, path)
     yield Comparison(
         "`esa compare --pairs`, 1M word pairs",

@@ -6,6 +6,7 @@
 import random
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -42,7 +43,7 @@ def race(
 ) -> Comparison:
     """Time per item: the best of several rounds on different items, after one that compiles whatever needs it."""
     shares = [items[turn :: _ROUNDS + 1] for turn in range(_ROUNDS + 1)]
-    times = [[seconds(lambda: side(share)) / len(share) for side in (ours, theirs)] for share in shares]  # noqa: B023
+    times = [[seconds(partial(side, share)) / len(share) for side in (ours, theirs)] for share in shares]  # noqa: B023
     return Comparison(work, peer, *map(min, zip(*times[1:], strict=True)), target)
 
 
@@ -78,10 +79,7 @@ def comparisons() -> Iterator[Comparison]:
         5,
     )
     esa.relatedness_matrix(texts[-99:])
-    sides = (
-        seconds(lambda: side(texts[:2000], texts[2000:4000]), 2)
-        for side in (esa.relatedness_matrix, scipy.matrix)
-    )  # noqa: B023
+    sides = (seconds(partial(side, texts[:2000], texts[2000:4000]), 2) for side in (esa.relatedness_matrix, scipy.matrix))
     yield Comparison("`relatedness_matrix`, 2,000 x 2,000", "scipy and BLAS", *sides, 3)
     yield from _against_search_engines(esa, texts)
     yield from _first_touch(index, scipy, texts)
@@ -110,7 +108,7 @@ def _against_search_engines(esa: ESA, texts: list[str]) -> Iterator[Comparison]:
     tantivy = TantivySearch(folder, stop_words("en"))
     yield race("One `concepts` call", one_by_one(esa.concepts), "tantivy", one_by_one(tantivy.top), texts, 3)
     fresh = ESA(reference_index())
-    sides = (seconds(lambda: one_by_one(side)(texts[:200])) / 200 for side in (fresh.concepts, tantivy.top))  # noqa: B023
+    sides = (seconds(partial(one_by_one(side), texts[:200])) / 200 for side in (fresh.concepts, tantivy.top))  # noqa: B023
     yield Comparison("First touch: the first 200 `concepts` calls, each", "tantivy", *sides)
 
 

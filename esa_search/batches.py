@@ -16,12 +16,12 @@ CHUNK_CHARACTERS = 1 << 16
 _TEXTS_AT_ONCE = 8192
 
 
-def check_text(text: Any) -> str:
+def check_text(text: Any, name: str = "A text") -> str:
     if not isinstance(text, str):
-        raise InputError(f"A text must be a str, not {type(text).__name__} ({text!r:.40}).")
+        raise InputError(f"{name} must be a str, not {type(text).__name__} ({text!r:.40}).")
     if len(text) > LONGEST_TEXT:
         raise InputError(
-            f"A text of {len(text):,} characters is over the limit of {LONGEST_TEXT:,}. Split it."
+            f"{name} has {len(text):,} characters, which is over the limit of {LONGEST_TEXT:,}. Split it."
         )
     return text
 
@@ -33,25 +33,26 @@ def check_count(value: Any, name: str = "k") -> int:
 
 
 def text_chunks(texts: Iterable[str], characters: int = CHUNK_CHARACTERS) -> Iterator[list[str]]:
-    for block in _blocks(texts, "texts"):
-        yield from (block[first:stop] for first, stop in runs(_sizes(block), characters))
+    for done, block in _blocks(texts, "texts"):
+        yield from (block[first:stop] for first, stop in runs(_sizes(block, done, 1), characters))
 
 
 def pair_chunks(pairs: Iterable[tuple[str, str]]) -> Iterator[list[str]]:
     """Chunks in which each pair's two texts follow one another."""
-    for block in _blocks(pairs, "pairs of texts"):
+    for done, block in _blocks(pairs, "pairs of texts"):
         if not set(map(type, block)) <= {tuple, list} or set(map(len, block)) != {2}:
             for pair in block:
                 if isinstance(pair, str | bytes | Mapping) or not hasattr(pair, "__len__") or len(pair) != 2:
                     raise InputError(f"A pair must be two texts, not {pair!r:.60}.")
         texts = list(chain.from_iterable(block))
-        sizes = _sizes(texts)
+        sizes = _sizes(texts, done, 2)
         yield from (
             texts[2 * first : 2 * stop] for first, stop in runs(sizes[::2] + sizes[1::2], CHUNK_CHARACTERS)
         )
 
 
-def _blocks(items: Any, kind: str) -> Iterator[list[Any]]:
+def _blocks(items: Any, kind: str) -> Iterator[tuple[int, list[Any]]]:
+    """Each with the number of items before it."""
     # Going through a table would give its column names.
     if (
         isinstance(items, str | bytes | Mapping)
@@ -59,14 +60,15 @@ def _blocks(items: Any, kind: str) -> Iterator[list[Any]]:
         or not isinstance(items, Iterable)
     ):
         raise InputError(f"Give a list or other iterable of {kind}, not a single {type(items).__name__}.")
-    remaining = iter(items)
+    remaining, done = iter(items), 0
     while block := list(islice(remaining, _TEXTS_AT_ONCE)):
-        yield block
+        yield done, block
+        done += len(block)
 
 
-def _sizes(texts: list[Any]) -> Any:
+def _sizes(texts: list[Any], items_done: int, texts_per_item: int) -> Any:
     """Short texts count as longer, since each has a cost of its own."""
     if set(map(type, texts)) != {str} or max(map(len, texts)) > LONGEST_TEXT:
-        for text in texts:
-            check_text(text)
+        for number, text in enumerate(texts):
+            check_text(text, f"The text at position {items_done + number // texts_per_item}")
     return np.fromiter(map(len, texts), np.int64, len(texts)) + 8

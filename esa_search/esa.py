@@ -129,7 +129,7 @@ class ESA:
         """The whole concept vector, and the words that the index does not know."""
         interpreter = self._interpreter
         _, ids, weights = interpreter.vectors(interpreter.weigh([check_text(text)]))
-        return Interpretation(ids, weights, interpreter.base.catalogue, self.unknown_words(text))
+        return Interpretation(ids, weights, interpreter.base.catalogue.concepts, self.unknown_words(text))
 
     def unknown_words(self, text: str) -> list[str]:
         """The words that evoke no concept, as they were written. Stop words are not among them."""

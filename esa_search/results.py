@@ -1,6 +1,8 @@
 """What a look-up returns."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -9,8 +11,6 @@ from esa_search.batches import check_count
 
 if TYPE_CHECKING:
     from pandas import DataFrame
-
-    from esa_search.knowledge.catalogue import Catalogue
 
 
 class Concept(NamedTuple):
@@ -40,19 +40,23 @@ class ConceptList(list[Concept]):
         return concepts_html(self, len(self))
 
 
+Namer = Callable[[Array, Array], list[Concept]]
+"""Makes concepts of ids and weights."""
+
+
 class Interpretation:
     """A text's concept vector, of length 1 or empty: `weights` for the concepts `ids`, best first."""
 
-    def __init__(self, ids: Array, weights: Array, catalogue: "Catalogue", unknown: list[str]) -> None:
+    def __init__(self, ids: Array, weights: Array, name: Namer, unknown: list[str]) -> None:
         best_first = np.lexsort((ids, -weights))
         self.ids, self.weights = ids[best_first], weights[best_first]
         self.unknown = unknown
         """The words that evoke no concept."""
-        self._catalogue = catalogue
+        self._name = name
 
     def concepts(self, k: int = 10) -> ConceptList:
         k = check_count(k)
-        return ConceptList(self._catalogue.concepts(self.ids[:k], self.weights[:k]))
+        return ConceptList(self._name(self.ids[:k], self.weights[:k]))
 
     def to_frame(self) -> "DataFrame":
         """A row for every concept of the vector, best first."""
@@ -63,9 +67,18 @@ class Interpretation:
 
         return concepts_html(self.concepts(), len(self), self.unknown)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """With its concepts' names in place of the index."""
+        named = partial(_first_of, self._name(self.ids, self.weights))
+        return Interpretation, (self.ids, self.weights, named, self.unknown)
+
     def __len__(self) -> int:
         return len(self.ids)
 
     def __repr__(self) -> str:
         top = ", ".join(f"{concept.title!r}: {concept.weight:.3f}" for concept in self.concepts(3))
         return f"<Interpretation of {len(self):,} concepts {{{top}}}, unknown={self.unknown}>"
+
+
+def _first_of(concepts: list[Concept], ids: Array, weights: Array) -> list[Concept]:
+    return concepts[: len(ids)]

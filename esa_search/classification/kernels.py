@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from esa_indexer.jit import Kernel, helper
+from esa_indexer.jit import Kernel, helper, int64
 from esa_indexer.rows import Array
 
 Sparse = tuple[Array, Array, Array]
@@ -47,7 +47,7 @@ def class_dots(
     starts, numbers, weights = terms
     for text in range(len(dots)):
         for entry in range(starts[text], starts[text + 1]):
-            term, weight = np.int64(numbers[entry]), weights[entry]
+            term, weight = int64(numbers[entry]), weights[entry]
             row = term % len(held)
             if held[row] != term:
                 first, stop = vectors[0][term], vectors[0][term + 1]
@@ -83,7 +83,7 @@ def largest_products(
             if product < best[last] or product == 0:
                 continue
             at = last + 1
-            while at > 0 and (product, -np.int64(concept)) > (best[at - 1], -best_ids[at - 1]):
+            while at > 0 and (product, -int64(concept)) > (best[at - 1], -best_ids[at - 1]):
                 if at <= last:
                     best[at], best_ids[at] = best[at - 1], best_ids[at - 1]
                 at -= 1

@@ -17,7 +17,11 @@ def pairs_of(labels: Iterable[str] | Mapping[str, str]) -> Iterable[tuple[str, s
         raise InputError(
             f"Give the labels as a list of names or a dict of name to description, not {labels!r:.40}."
         )
-    return labels.items() if isinstance(labels, Mapping) else ((name, "") for name in labels)
+    # A pandas Series is a mapping if its index holds names, and a list otherwise.
+    named = list(labels.items()) if hasattr(labels, "items") else []
+    if isinstance(labels, Mapping) or any(isinstance(name, str) for name, _ in named):
+        return named
+    return ((name, "") for name in labels)
 
 
 def checked(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:

@@ -1,7 +1,9 @@
 """Options that several commands share."""
 
+import os
 import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import click
@@ -60,8 +62,13 @@ def given_text(text: str | None, file: str | None) -> str:
     if text is not None and file is not None:
         raise click.UsageError("Give a text or --file, not both.")
     if text is not None and text != "-":
+        if Path(text).suffix and os.path.isfile(text):
+            raise click.UsageError(
+                f"{text} is a file, and its name would be taken for the text. To read it, use --file "
+                "(--files with compare); to look up its name, pipe that in."
+            )
         return text
-    if text is None and file is None and sys.stdin.isatty():
+    if text is None and file is None and (sys.stdin is None or sys.stdin.isatty()):
         raise click.UsageError("Give a text, or --file, or pipe a text in.")
     from esa_search.files import read_text
 

@@ -5,13 +5,18 @@ from functools import cache
 from pathlib import Path
 
 import Stemmer
+import xxhash
 
+import esa_starter
 from esa_indexer.folders import cache_folder
 from esa_indexer.version import __version__
 
 
 def starter_folder(rebuild: bool = False) -> Path:
-    folder = cache_folder() / f"starter-{__version__}-stemmer-{Stemmer.version()}"
+    # The sizes stand for the data: reading it all would slow every look-up.
+    sizes = sorted(path.stat().st_size for path in Path(esa_starter.__file__).parent.glob("*.xz"))
+    digest = xxhash.xxh32_hexdigest(ascii((sizes, Stemmer.version())).encode())
+    folder = cache_folder() / f"starter-{__version__}-{digest}"
     try:
         return _built(folder, rebuild)
     except OSError:  # the cache is not writable

@@ -113,6 +113,7 @@ def _shared_titles(interpreter: Interpreter, lexicon: Lexicon, row: int, dense: 
 
 def _concept_id(interpreter: Interpreter, concept: int | str) -> int:
     size = interpreter.base.size
+    concept = getattr(concept, "id", concept)  # a Concept itself
     if isinstance(concept, Integral) and not isinstance(concept, bool) and 0 <= concept < size:
         return int(concept)
     if not isinstance(concept, str):

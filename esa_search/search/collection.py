@@ -22,7 +22,7 @@ from esa_search.knowledge.base import KnowledgeBase, Reading
 from esa_search.knowledge.location import Location
 from esa_search.results import ConceptList
 from esa_search.search import layout
-from esa_search.search.ranking import FUSED_CONCEPTS, Query, Ranker, Scores
+from esa_search.search.ranking import FEW_DOCUMENTS, FUSED_CONCEPTS, WIDENED_CONCEPTS, Query, Ranker, Scores
 from esa_search.titles import TitleFinder
 from esa_search.words import find_words
 
@@ -127,6 +127,10 @@ class Collection:
         ):
             query = self._ranker.query(text, *concepts)
             scores = self._ranker.scores(query)
+            if mode != "bm25" and np.count_nonzero(scores.concepts > 0) < FEW_DOCUMENTS:
+                ids, weights = layout.strongest_concepts(self._interpreter, [text], WIDENED_CONCEPTS)
+                query = self._ranker.query(text, ids[0], weights[0])
+                scores = self._ranker.scores(query)
             if feedback and mode == "fused":
                 query, scores = self._ranker.with_feedback(query, scores)
             results.append(self._hits(query, text, _in_mode(scores, mode), k))

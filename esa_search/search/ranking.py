@@ -20,6 +20,8 @@ CONCEPT_SHARE = 0.2
 """Of a fused score."""
 FUSED_CONCEPTS = 32
 """Of a query's concepts. Beside BM25, more change little and take longer."""
+FEW_DOCUMENTS, WIDENED_CONCEPTS = 20, 1000
+"""A query whose concepts reach fewer documents than that, as in a small collection, takes this many."""
 FEEDBACK_DOCUMENTS = 5
 FEEDBACK_TERMS = 30
 FEEDBACK_CONCEPTS = 12

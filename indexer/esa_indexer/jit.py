@@ -4,8 +4,10 @@ Importing numba costs more than a whole look-up from the command line, and compi
 kernel first runs as the plain Python that it is, and is compiled when it has done enough work.
 """
 
+import os
 import threading
 from collections.abc import Callable
+from functools import cache
 from typing import Any, TypeVar
 
 import numpy as np
@@ -21,7 +23,7 @@ uint64: Any = np.uint64
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 _unregistered_helpers: list[Callable[..., Any]] = []
-_registering = threading.Lock()
+_compiling = threading.RLock()
 
 
 def helper(function: Function) -> Function:
@@ -52,18 +54,33 @@ class Kernel:
             if self._steps_left >= 0:
                 with np.errstate(over="ignore"):  # hashes wrap around on purpose
                     return self._function(*arguments)
-            return self._compile()(*arguments)
+            return self._compile(arguments)(*arguments)
         return self._compiled(*arguments)
 
-    def _compile(self) -> Callable[..., Any]:
-        with _registering:
+    def _compile(self, arguments: tuple[Any, ...]) -> Callable[..., Any]:
+        _make_forks_wait()
+        with _compiling:
             import numba.extending
 
             while _unregistered_helpers:
                 numba.extending.register_jitable(_unregistered_helpers.pop())
             if self._compiled is None:
                 try:
-                    self._compiled = numba.njit(self._function, nogil=True, cache=True)
+                    compiled = numba.njit(self._function, nogil=True, cache=True)
                 except RuntimeError:  # no folder is writable
-                    self._compiled = numba.njit(self._function, nogil=True)
+                    compiled = numba.njit(self._function, nogil=True)
+                compiled.compile(tuple(map(numba.typeof, arguments)))
+                self._compiled = compiled
             return self._compiled
+
+
+@cache
+def _make_forks_wait() -> None:
+    """A child that is forked while another thread compiles would inherit locks that nobody releases."""
+    # These two have fork hooks of their own, which must not appear while a fork is waiting.
+    import concurrent.futures.thread  # noqa: F401
+    import logging  # noqa: F401
+
+    if hasattr(os, "register_at_fork"):
+        release = _compiling.release
+        os.register_at_fork(before=_compiling.acquire, after_in_parent=release, after_in_child=release)

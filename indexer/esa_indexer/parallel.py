@@ -4,6 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from itertools import chain, islice
+from numbers import Integral
 from typing import TYPE_CHECKING, TypeVar
 
 from esa_indexer.errors import InputError
@@ -17,12 +18,12 @@ Result = TypeVar("Result")
 
 
 def worker_count(jobs: int | None) -> int:
-    """`jobs`, or for None every core that this process may use."""
-    if jobs is None:
+    """`jobs`, or for None or -1 every core that this process may use."""
+    if jobs is None or jobs == -1:
         return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    if not isinstance(jobs, int) or not 1 <= jobs <= MOST_WORKERS:
+    if not isinstance(jobs, Integral) or not 1 <= jobs <= MOST_WORKERS:
         raise InputError(f"jobs must be a whole number from 1 to {MOST_WORKERS}, not {jobs!r}.")
-    return jobs
+    return int(jobs)
 
 
 def map_ahead(

@@ -11,8 +11,9 @@ from esa_indexer.analysis import TermCounter, language_code, make_analyzer
 from esa_indexer.errors import InputError
 
 AWKWARD = [
-    "The", "running", "B12", "747", "don't", "a_b", "ΟΔΟΣ", "İstanbul", "Straße", "cafe\u0301", "café", "ﬁnal",
-    "１２３", "½", "ﷺ", "1990–1995", "“quoted”", "東京都庁", "ねこがいる", "コンピューター", "हिन्दी", "ภาษาไทย", "x" * 70,
+    "The", "running", "B12", "747", "don't", "a_b", "ΟΔΟΣ", "İstanbul", "I", "\u00ad", "Straße",
+    "cafe\u0301", "café", "ﬁnal", "x" * 70,
+    "１２３", "½", "ﷺ", "1990–1995", "“quoted”", "東京都庁", "ねこがいる", "コンピューター", "हिन्दी", "ภาษาไทย",
     "internationalisation", "internationalization", "U.S.A.", "wild*card", "\0", "\n", " ", " ", ",", "\ud800", "𠮷",
 ]  # fmt: skip
 texts = st.lists(
@@ -63,7 +64,10 @@ def test_the_table_grows_without_mixing_up_words():
     ("language", "text", "terms"),
     [
         ("en", "The Boeing 747s and B12", ["boe", "747s", "b12"]),
-        ("en", "cafe\u0301 CAFÉ", ["café", "café"]),
+        ("en", "cafe\u0301 CAFÉ", ["cafe", "cafe"]),
+        ("en", "Gödel Łódź photo\u00adsynthesis", ["godel", "lodz", "photosynthesi"]),
+        ("es", "An\u0303o ano", ["año", "ano"]),
+        ("az", "İstanbul IŞIK", ["istanbul", "ışık"]),
         ("en", "a " + "x" * 32_000 + " cats", ["cat"]),
         ("zh", "北京大学 Linux", ["北", "北京", "京", "京大", "大", "大学", "学", "linux"]),
         ("ja", "東京のコンピューター", ["東", "東京", "京", "の", "コンピューター"]),

@@ -106,6 +106,7 @@ def test_evaluate_with_nothing_known(run, tmp_path):
     [
         (["concepts", "--file", "absent.txt"], "absent.txt"),
         (["concepts", "cat", "--recipe", "best"], "no recipe 'best'"),
+        (["concepts", __file__], "is a file"),
         (["compare", "cat"], "Give two texts"),
         (["evaluate", "absent.tsv"], "absent.tsv"),
         (["evaluate", "absent.tsv", "--plot", "plot.doc"], "plot.doc"),

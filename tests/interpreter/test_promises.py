@@ -90,7 +90,7 @@ def test_any_iterable_is_a_batch(small_esa):
         (lambda esa: esa.transform(pd.DataFrame({"cat": []})), "not a single DataFrame"),
         (lambda esa: esa.relatedness_pairs(["ab", "cd"]), "must be two texts"),
         (lambda esa: esa.relatedness_pairs([("a", "b", "c")]), "must be two texts"),
-        (lambda esa: esa.transform(["cat", None]), "NoneType"),
+        (lambda esa: esa.transform(["cat", None]), "position 1 must be a str, not NoneType"),
         (lambda esa: esa.concepts(b"cat"), "bytes"),
         (lambda esa: esa.concepts("cat", 0), "k must be"),
         (lambda esa: esa.relatedness_matrix([""] * 50_000), "over the limit"),
@@ -181,3 +181,9 @@ def test_other_stems_are_noticed(small_index, monkeypatch):
     monkeypatch.setattr(Stemmer, "Stemmer", lambda language, *rest: snowball("porter", *rest))
     with pytest.raises(BadIndexError, match="gives other stems"):
         ESA(small_index)
+
+
+def test_an_interpretation_pickles_without_the_index(small_esa):
+    interpretation = small_esa.interpret("cat mouse okapi")
+    twin = pickle.loads(pickle.dumps(interpretation))
+    assert (twin.concepts(3), twin.unknown) == (interpretation.concepts(3), ["okapi"])

@@ -14,6 +14,8 @@ STEMMERS = {
 }  # fmt: skip
 UNSPACED = frozenset({"bo", "gan", "ja", "km", "lo", "lzh", "my", "th", "wuu", "yue", "zh"})
 """Languages that are written without spaces between words."""
+DOTLESS_I = frozenset({"az", "tr"})
+"""Languages in which I is the capital of ı."""
 _OTHER_NAMES = {name: code for code, name in STEMMERS.items()} | {
     "simple": "en", "nb": "no", "chinese": "zh", "japanese": "ja", "korean": "ko", "thai": "th",
 }  # fmt: skip

@@ -37,7 +37,8 @@ def word_analysis(analyzer: Any) -> WordAnalysis | None:
     if type(tokenizer) is not analysis.RegexTokenizer or tokenizer.gaps:
         return None
     if tokenizer.expression.pattern.startswith(_OUR_PATTERN_START):
-        return WordAnalysis(_separating_all_but("", fold_case=True), _BulkAnalyzer(tokenizer, filters))
+        bulk = _BulkAnalyzer(tokenizer, filters)
+        return WordAnalysis(_separating_all_but("", fold_case=bulk.folds_ascii), bulk)
     if tokenizer.expression.pattern in _STOCK_PATTERNS and set(map(type, filters)) <= _WORD_AT_A_TIME_FILTERS:
 
         def analyse(words: list[str]) -> tuple[list[str], list[int]]:
@@ -60,6 +61,9 @@ class _BulkAnalyzer:
         steps = {type(step): step for step in filters}
         self._find_tokens = tokenizer.expression.findall
         self._normalise = steps[analysis.StemFilter].stemfn
+        self._respellings = steps[analysis.CharsetFilter].charmap
+        self.folds_ascii = ord("I") not in self._respellings
+        """Whether lower-casing is all that happens to an ASCII word, so that the scan can do it."""
         self._pairs = steps.get(analysis.SubstitutionFilter)
         self._stop = steps[analysis.StopFilter]
         self._stem: Callable[[list[str]], list[str]] = list
@@ -73,7 +77,7 @@ class _BulkAnalyzer:
         tokens: list[str] = []
         sizes = [1] * len(words)
         for number, word in enumerate(words):
-            if word.isascii() and shortest <= len(word) <= longest and word not in stops:
+            if self.folds_ascii and word.isascii() and shortest <= len(word) <= longest and word not in stops:
                 tokens.append(word)
                 continue
             kept = [t for t in self._tokens(word) if shortest <= len(t) <= longest and t not in stops]
@@ -82,7 +86,9 @@ class _BulkAnalyzer:
         return self._stem(tokens), sizes
 
     def _tokens(self, word: str) -> list[str]:
-        tokens = [self._normalise(token).lower() for token in self._find_tokens(word)]
+        tokens = [
+            self._normalise(token).translate(self._respellings).lower() for token in self._find_tokens(word)
+        ]
         if self._pairs is None:
             return tokens
         return self._pairs.pattern.sub(self._pairs.replacement, " ".join(tokens)).split(" ")

@@ -70,7 +70,7 @@ def _unusual_record(row: Any, layout: Layout | None, options: ReadOptions, place
         raise SourceError(f"{place} has no columns to group by. Give each record named fields.")
     if isinstance(row, Document | Redirect):
         return row
-    if isinstance(row, tuple | list) and len(row) == 2:
+    if (isinstance(row, tuple | list) and len(row) == 2) or getattr(row, "shape", None) == (2,):
         return _to_record({"title": row[0], "text": row[1]}, PAIR)
     raise ColumnError(
         f"{place} is no document: {shorten(str(row))}. "
