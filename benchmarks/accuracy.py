@@ -118,9 +118,7 @@ def look_ups(esa: ESA, parity: int) -> dict[str, str]:
 
 def first_place_rate(esa: ESA, queries: Mapping[str, str]) -> str:
     found = esa.concepts_batch(queries.values(), 1)
-    return (
-        f"{mean(bool(top) and top[0].title == title for title, top in zip(queries, found, strict=True)):.1%}"
-    )
+    return f"{mean(bool(top) and top[0].title == title for title, top in zip(queries, found, strict=True)):.1%}"
 
 
 def look_up_table(enwiki: Path) -> Table:
@@ -205,9 +203,7 @@ def main() -> None:
     for name in sys.argv[1:] or tables:
         table = markdown_table(*tables[name]())
         print(f"\n{table}", flush=True)
-        before, marker, after = re.split(
-            f"(<!-- table: {name} -->\n)(?:\\|.*\n)*", PAGE.read_text(encoding="utf-8")
-        )
+        before, marker, after = re.split(f"(<!-- table: {name} -->\n)(?:\\|.*\n)*", PAGE.read_text(encoding="utf-8"))
         PAGE.write_text(f"{before}{marker}{table}\n{after}", encoding="utf-8")
 
 

@@ -22,13 +22,10 @@ def _peer(name: str, folders: Sequence[Path]) -> Run:
 
 def comparisons() -> Iterator[Comparison]:
     reference = [*map(uncompressed, REFERENCE)]
-    peak = _ours(
-        reference, "--select", "wikipedia", watch_memory=True
-    ).peak_bytes  # this also compiles the kernels
+    peak = _ours(reference, "--select", "wikipedia", watch_memory=True).peak_bytes  # this also compiles the kernels
     print(f"Peak memory of the reference build: {peak / 1e9:.2f} GB")
     rounds = [
-        (_ours(reference, "--select", "wikipedia"), _ours(reference), _peer("tantivy", reference))
-        for _ in range(3)
+        (_ours(reference, "--select", "wikipedia"), _ours(reference), _peer("tantivy", reference)) for _ in range(3)
     ]
     selected, everything, tantivy = (min(runs).seconds for runs in zip(*rounds, strict=True))
     yield Comparison("Build the reference index", "tantivy", selected, tantivy, 2)
@@ -44,8 +41,5 @@ def comparisons() -> Iterator[Comparison]:
     spanish = [uncompressed(CORPORA / "eswiki")]
     ours = _ours(spanish, "--language", "es").seconds
     yield Comparison(
-        "Build Spanish, 42 MB, keeping all",
-        "tantivy, English stemmer",
-        ours,
-        _peer("tantivy", spanish).seconds,
+        "Build Spanish, 42 MB, keeping all", "tantivy, English stemmer", ours, _peer("tantivy", spanish).seconds
     )

@@ -95,9 +95,7 @@ def speed() -> None:
         "`concepts_batch`": lambda esa: esa.concepts_batch,
         "`classify`": lambda esa: partial(esa.classify, labels=NEWS),
         "`classify`, 20 labels": lambda esa: partial(esa.classify, labels=NEWSGROUPS),
-        "`classify`, concepts read": lambda esa: (
-            lambda batch: [r.concepts for r in esa.classify(batch, NEWS)]
-        ),
+        "`classify`, concepts read": lambda esa: lambda batch: [r.concepts for r in esa.classify(batch, NEWS)],
         "`classify`, refined": lambda esa: partial(esa.classify, labels=NEWS, refine=True),
         "`ESAClassifier.predict`": lambda esa: ESAClassifier(esa).fit(texts[drawn], truth[drawn]).predict,
         "`ESAVectorizer()`": lambda esa: ESAVectorizer(esa).transform,
@@ -141,9 +139,7 @@ def many_classes_speed(esa: ESA, batch: list[str]) -> None:
     examples, classifier = fresh_news(2 * MANY_CLASSES, 0), ESAClassifier(esa)
     fitting = seconds(lambda: classifier.fit(examples, np.arange(len(examples)) // 2))
     rate = len(batch) / seconds(lambda: classifier.predict(batch))
-    print_table(
-        ("Classes", "Seconds to fit", "Texts a second"), [(MANY_CLASSES, f"{fitting:.1f}", f"{rate:,.0f}")]
-    )
+    print_table(("Classes", "Seconds to fit", "Texts a second"), [(MANY_CLASSES, f"{fitting:.1f}", f"{rate:,.0f}")])
 
 
 if __name__ == "__main__":

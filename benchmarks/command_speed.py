@@ -29,9 +29,7 @@ def comparisons() -> Iterator[Comparison]:
     # With an empty folder for compiled code, any wait for compilation would show.
     with tempfile.TemporaryDirectory() as empty, patch.dict(os.environ, NUMBA_CACHE_DIR=empty):
         for kind, text in {"three words": "Jaguar car models", "a news text": news()[5]["text"]}.items():
-            rounds = [
-                (run(ESA_COMMAND, "concepts", text, "--index", index), run(*imports)) for _ in range(10)
-            ]
+            rounds = [(run(ESA_COMMAND, "concepts", text, "--index", index), run(*imports)) for _ in range(10)]
             ours, peer = (min(runs).seconds for runs in zip(*rounds, strict=True))
             yield Comparison(f"`esa concepts`, {kind}", "importing numpy and Whoosh", ours, peer, 1 / 2.5)
         with patch.dict(os.environ, ESA_CACHE=empty):

@@ -51,18 +51,10 @@ def save_chart(comparisons: Sequence[Comparison], path: Path) -> None:
     figure = Figure((9, 0.42 * len(shown) + 1), layout="constrained")
     axes = figure.subplots()
     bars = axes.barh(
-        [f"{c.work}\nagainst {c.peer}".replace("`", "") for c in shown],
-        [c.ratio for c in shown],
-        color="#4878a8",
+        [f"{c.work}\nagainst {c.peer}".replace("`", "") for c in shown], [c.ratio for c in shown], color="#4878a8"
     )
     axes.scatter(
-        [c.target for c in shown],
-        range(len(shown)),
-        marker="|",
-        s=300,
-        color="black",
-        label="target",
-        zorder=3,
+        [c.target for c in shown], range(len(shown)), marker="|", s=300, color="black", label="target", zorder=3
     )
     axes.bar_label(bars, fmt="%.1fx", padding=6)
     axes.set(xscale="log", xlim=(1, 1.5 * max(c.ratio for c in shown)), xlabel="Times as fast as the peer")

@@ -14,11 +14,7 @@ from esa_search.files import read_judgements
 
 ALIGNMENT = CORPORA / "en-es.titles.tsv"
 TUNED_PARAGRAPHS = 120
-SETTINGS: dict[str, dict[str, Any]] = {
-    "Default": {},
-    "spread=False": {"spread": False},
-    "paper": {"recipe": "paper"},
-}
+SETTINGS: dict[str, dict[str, Any]] = {"Default": {}, "spread=False": {"spread": False}, "paper": {"recipe": "paper"}}
 
 
 def open_pair(**options: Any) -> CrossLingualESA:
@@ -27,8 +23,7 @@ def open_pair(**options: Any) -> CrossLingualESA:
 
 def accuracy() -> None:
     english, spanish = (
-        {row["id"]: row["text"] for row in records(DATA / "tasks" / "xquad" / f"{code}.jsonl")}
-        for code in ("en", "es")
+        {row["id"]: row["text"] for row in records(DATA / "tasks" / "xquad" / f"{code}.jsonl")} for code in ("en", "es")
     )
     (words,) = read_judgements(DATA / "judgements" / "report" / "en-es-semeval17.tsv")
     rows = []
@@ -37,9 +32,7 @@ def accuracy() -> None:
         scores = both.relatedness_matrix(english.values(), map(spanish.__getitem__, english))
         first = (scores >= np.diag(scores)[:, None]).sum(axis=1) == 1  # a tie is a miss
         rho = spearmanr(both.relatedness_pairs(words.pairs), words.scores).statistic
-        rows.append(
-            [name, *(f"{value:.3f}" for value in (first.mean(), first[TUNED_PARAGRAPHS:].mean(), rho))]
-        )
+        rows.append([name, *(f"{value:.3f}" for value in (first.mean(), first[TUNED_PARAGRAPHS:].mean(), rho))])
     print(f"{len(both):,} aligned concepts")
     print_table(["Settings", "XQuAD, translation first", "Its held-out half", "Word pairs, Spearman"], rows)
 

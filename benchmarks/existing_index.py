@@ -41,9 +41,7 @@ def tenfold_articles() -> Iterator[tuple[str, str]]:
         (f"{article['title']} {number + 1}", article["text"][start : start + ARTICLE_CHARACTERS])
         for part in sorted((CORPORA / "enwiki").iterdir())
         for article in records(part)
-        for number, start in enumerate(
-            range(0, len(article["text"]) - ARTICLE_CHARACTERS, ARTICLE_CHARACTERS)
-        )
+        for number, start in enumerate(range(0, len(article["text"]) - ARTICLE_CHARACTERS, ARTICLE_CHARACTERS))
     )
     return islice(pieces, 10 * ARTICLES)
 

@@ -43,7 +43,7 @@ def race(
 ) -> Comparison:
     """Time per item: the best of several rounds on different items, after one that compiles whatever needs it."""
     shares = [items[turn :: _ROUNDS + 1] for turn in range(_ROUNDS + 1)]
-    times = [[seconds(partial(side, share)) / len(share) for side in (ours, theirs)] for share in shares]  # noqa: B023
+    times = [[seconds(partial(side, share)) / len(share) for side in (ours, theirs)] for share in shares]
     return Comparison(work, peer, *map(min, zip(*times[1:], strict=True)), target)
 
 
@@ -62,11 +62,7 @@ def comparisons() -> Iterator[Comparison]:
             return list(pool.map(scipy.pairs, (share[turn::THREADS] for turn in range(THREADS))))
 
         yield race(
-            "`relatedness_pairs`, a news pair",
-            esa.relatedness_pairs,
-            "scipy on 2 threads",
-            threaded,
-            pairs[::-1],
+            "`relatedness_pairs`, a news pair", esa.relatedness_pairs, "scipy on 2 threads", threaded, pairs[::-1]
         )
     yield race("`concepts_batch`, a news text", esa.concepts_batch, "sparse_dot_topn", scipy.top, texts, 2)
     yield race("`transform`, a news text", esa.transform, "scipy", scipy.transform, texts, 2)
@@ -79,7 +75,9 @@ def comparisons() -> Iterator[Comparison]:
         5,
     )
     esa.relatedness_matrix(texts[-99:])
-    sides = (seconds(partial(side, texts[:2000], texts[2000:4000]), 2) for side in (esa.relatedness_matrix, scipy.matrix))
+    sides = (
+        seconds(partial(side, texts[:2000], texts[2000:4000]), 2) for side in (esa.relatedness_matrix, scipy.matrix)
+    )
     yield Comparison("`relatedness_matrix`, 2,000 x 2,000", "scipy and BLAS", *sides, 3)
     yield from _against_search_engines(esa, texts)
     yield from _first_touch(index, scipy, texts)
@@ -90,16 +88,9 @@ def comparisons() -> Iterator[Comparison]:
 def _against_search_engines(esa: ESA, texts: list[str]) -> Iterator[Comparison]:
     """The engines index the same concepts as we do."""
     wanted = set(esa.titles)
-    rows = {
-        row["title"]: row for corpus in REFERENCE[::-1] for row in records(corpus) if row["title"] in wanted
-    }
+    rows = {row["title"]: row for corpus in REFERENCE[::-1] for row in records(corpus) if row["title"] in wanted}
     yield race(
-        "`concepts_batch`, a news text",
-        esa.concepts_batch,
-        "bm25s with numba",
-        Bm25s([*rows.values()]).top,
-        texts,
-        4,
+        "`concepts_batch`, a news text", esa.concepts_batch, "bm25s with numba", Bm25s([*rows.values()]).top, texts, 4
     )
     folder = WORK / "indexes" / "tantivy"
     if not folder.exists():
@@ -108,7 +99,7 @@ def _against_search_engines(esa: ESA, texts: list[str]) -> Iterator[Comparison]:
     tantivy = TantivySearch(folder, stop_words("en"))
     yield race("One `concepts` call", one_by_one(esa.concepts), "tantivy", one_by_one(tantivy.top), texts, 3)
     fresh = ESA(reference_index())
-    sides = (seconds(partial(one_by_one(side), texts[:200])) / 200 for side in (fresh.concepts, tantivy.top))  # noqa: B023
+    sides = (seconds(partial(one_by_one(side), texts[:200])) / 200 for side in (fresh.concepts, tantivy.top))
     yield Comparison("First touch: the first 200 `concepts` calls, each", "tantivy", *sides)
 
 
@@ -116,10 +107,7 @@ def _first_touch(index: Path, scipy: ScipyBaseline, texts: list[str]) -> Iterato
     pairs, loaded = as_pairs(texts), "with its matrix loaded"
     ours = seconds(lambda: ESA(index).relatedness_pairs(pairs), 2)
     yield Comparison(
-        "First touch: open, then 3,800 news pairs",
-        f"scipy, {loaded}",
-        ours,
-        seconds(lambda: scipy.pairs(pairs)),
+        "First touch: open, then 3,800 news pairs", f"scipy, {loaded}", ours, seconds(lambda: scipy.pairs(pairs))
     )
     ours = seconds(lambda: ESA(index).concepts_batch(texts), 2)
     yield Comparison(
@@ -133,16 +121,10 @@ def _first_touch(index: Path, scipy: ScipyBaseline, texts: list[str]) -> Iterato
 def _other_lengths(index: Path, scipy: ScipyBaseline) -> Iterator[Comparison]:
     words, sentences = (
         [text for pair in one.pairs for text in pair]
-        for one in read_judgements(
-            [DATA / "judgements" / "tune" / f"{name}-dev.tsv" for name in ("men", "stsb")]
-        )
+        for one in read_judgements([DATA / "judgements" / "tune" / f"{name}-dev.tsv" for name in ("men", "stsb")])
     )
     long_posts = [post["text"] for post in posts() if len(post["text"]) > 1000]
-    kinds = {
-        "word": random.Random(0).choices(words, k=80_000),
-        "sentence": sentences,
-        "long post": long_posts,
-    }
+    kinds = {"word": random.Random(0).choices(words, k=80_000), "sentence": sentences, "long post": long_posts}
     for kind, texts in kinds.items():
         yield from _pairs_and_concepts(kind, warmed(index, texts), scipy, texts)
     huge = " ".join(post["text"] for post in posts())[:10_000_000]
@@ -150,10 +132,7 @@ def _other_lengths(index: Path, scipy: ScipyBaseline) -> Iterator[Comparison]:
     peer = seconds(lambda: scipy.top([huge]))
     for state in ("first touch", "warm"):
         yield Comparison(
-            f"`concepts` of a 10 MB text, {state}",
-            "sparse_dot_topn",
-            seconds(lambda: esa.concepts(huge)),
-            peer,
+            f"`concepts` of a 10 MB text, {state}", "sparse_dot_topn", seconds(lambda: esa.concepts(huge)), peer
         )
 
 
@@ -164,7 +143,5 @@ def _spanish() -> Iterator[Comparison]:
 
 
 def _pairs_and_concepts(kind: str, esa: ESA, scipy: ScipyBaseline, texts: list[str]) -> Iterator[Comparison]:
-    yield race(
-        f"`relatedness_pairs`, a {kind} pair", esa.relatedness_pairs, "scipy", scipy.pairs, as_pairs(texts)
-    )
+    yield race(f"`relatedness_pairs`, a {kind} pair", esa.relatedness_pairs, "scipy", scipy.pairs, as_pairs(texts))
     yield race(f"`concepts_batch`, a {kind}", esa.concepts_batch, "sparse_dot_topn", scipy.top, texts)

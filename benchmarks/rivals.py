@@ -32,8 +32,7 @@ def bag_of_words_and_lsa(esa: ESA) -> dict[str, Measure]:
     )
     svd = TruncatedSVD(_LSA_DIMENSIONS, random_state=0).fit(corpus)
     counter = CountVectorizer(
-        analyzer=lambda text: terms_of(base.analyzers.analyzer, text),
-        vocabulary=[term.decode() for term in terms],
+        analyzer=lambda text: terms_of(base.analyzers.analyzer, text), vocabulary=[term.decode() for term in terms]
     )
 
     def bag(texts: Sequence[str]) -> Any:

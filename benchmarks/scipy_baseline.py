@@ -57,9 +57,7 @@ class ScipyBaseline:
 
     def pairs(self, pairs: Sequence[tuple[str, str]]) -> Any:
         chunks = (zip(*pairs[first : first + _CHUNK], strict=True) for first in range(0, len(pairs), _CHUNK))
-        return np.concatenate(
-            [self.transform(a).multiply(self.transform(b)).sum(axis=1).A1 for a, b in chunks]
-        )
+        return np.concatenate([self.transform(a).multiply(self.transform(b)).sum(axis=1).A1 for a, b in chunks])
 
     def top(self, texts: Sequence[str]) -> Any:
         return sp_matmul_topn(self._weighted_terms(texts), self._matrix, 10, sort=True, n_threads=THREADS)

@@ -29,9 +29,7 @@ SETTINGS: dict[str, dict[str, Any]] = {
 
 def ndcg(ranked: list[str], gains: dict[str, int]) -> float:
     discounts = 1 / np.log2(np.arange(2, 12))
-    ideal = sum(
-        gain * discount for gain, discount in zip(sorted(gains.values())[::-1], discounts, strict=False)
-    )
+    ideal = sum(gain * discount for gain, discount in zip(sorted(gains.values())[::-1], discounts, strict=False))
     return float(sum(gains.get(doc, 0) * one for doc, one in zip(ranked, discounts, strict=False)) / ideal)
 
 
@@ -46,10 +44,7 @@ def accuracy() -> None:
     rows = []
     for name, settings in SETTINGS.items():
         scores = [
-            ndcg(
-                [documents[hit.id]["id"] for hit in collection.search(one["text"], **settings)],
-                relevant[one["id"]],
-            )
+            ndcg([documents[hit.id]["id"] for hit in collection.search(one["text"], **settings)], relevant[one["id"]])
             for one in queries
         ]
         rows.append([name, *(f"{np.mean(part):.3f}" for part in (scores, scores[::2], scores[1::2]))])
@@ -74,22 +69,18 @@ def stock_seconds(stock: Any, queries: list[str]) -> float:
     parser = qparser.QueryParser("text", stock.schema, plugins=[], group=qparser.OrGroup)
     with stock.searcher() as searcher:
         searcher.search(parser.parse("warm up"))
-        return seconds(
-            lambda: [[hit["title"] for hit in searcher.search(parser.parse(q))] for q in queries]
-        ) / len(queries)
+        return seconds(lambda: [[hit["title"] for hit in searcher.search(parser.parse(q))] for q in queries]) / len(
+            queries
+        )
 
 
 def time_size(documents: list[dict[str, Any]], headlines: list[str]) -> dict[str, str]:
     size = len(documents)
-    source, folder, query_file = (
-        FOLDER / name for name in (f"{size}.jsonl", f"collection-{size}", "queries.txt")
-    )
+    source, folder, query_file = (FOLDER / name for name in (f"{size}.jsonl", f"collection-{size}", "queries.txt"))
     source.write_text("".join(f"{json.dumps(document)}\n" for document in documents))
     query_file.write_text("\n".join(headlines[:QUERIES]))
     where = ESA_COMMAND, "search"
-    indexed = run(
-        *where, "index", source, "--collection", folder, "--index", reference_index(), "--overwrite"
-    )
+    indexed = run(*where, "index", source, "--collection", folder, "--index", reference_index(), "--overwrite")
     built = seconds(lambda: Collection.build(source, folder, ESA(reference_index()), overwrite=True))
     collection = Collection(folder)
 
@@ -102,9 +93,7 @@ def time_size(documents: list[dict[str, Any]], headlines: list[str]) -> dict[str
     batch = seconds(lambda: collection.search_batch(headlines[QUERIES:-10])) / len(headlines[QUERIES:-10])
     later = each(collection.search, headlines[WHOOSH_QUERIES:QUERIES])
     stock = stock_index(FOLDER / f"stock-{size}", documents)
-    stock_first, stock_later = (
-        stock_seconds(stock, part) for part in (unseen, headlines[WHOOSH_QUERIES:QUERIES])
-    )
+    stock_first, stock_later = (stock_seconds(stock, part) for part in (unseen, headlines[WHOOSH_QUERIES:QUERIES]))
     some_ids = [hit.id for query in unseen for hit in collection.search(query, 1)]
     command = run(*where, "--queries", query_file, "--collection", folder)
     return {
@@ -140,9 +129,7 @@ def speed() -> None:
     articles = [record for record in records(CORPORA / "simplewiki") if record["text"].strip()]
     headlines = [" ".join(item["text"].split()[:7]) for item in news()[: QUERIES + 910]]
     small, large = (time_size(articles[:size], headlines) for size in (1_000, 100_000))
-    print_table(
-        ["", "1,000 documents", "100,000 documents"], [[name, small[name], large[name]] for name in small]
-    )
+    print_table(["", "1,000 documents", "100,000 documents"], [[name, small[name], large[name]] for name in small])
     time_related(headlines[:1000])
 
 

@@ -109,9 +109,7 @@ def main() -> None:
         statuses = [*(answer.status for answer in measured.answers), *measured.batch_statuses]
         rate = len(measured.answers) / measured.seconds
         errors = len(statuses) - statuses.count(200)
-        rows.append(
-            (name, f"{rate:,.0f}", *(f"{ms:.0f}" for ms in milliseconds), errors, differing(esa, measured))
-        )
+        rows.append((name, f"{rate:,.0f}", *(f"{ms:.0f}" for ms in milliseconds), errors, differing(esa, measured)))
     header = ("Look-ups/s", "Median ms", "99% ms", "Slowest ms", "Errors", "Unlike the library")
     print_table((f"{CONNECTIONS} connections", *header), rows)
 

@@ -61,9 +61,7 @@ def place(synset: wordnet_senses.Synset) -> tuple[str, int]:
 def write(name: str, entries: Iterable[Entry]) -> None:
     lines = [
         json.dumps(
-            {"title": title, "words": words, "lead": count_words(lead)},
-            ensure_ascii=False,
-            separators=(",", ":"),
+            {"title": title, "words": words, "lead": count_words(lead)}, ensure_ascii=False, separators=(",", ":")
         )
         + "\n"
         for title, words, lead in entries

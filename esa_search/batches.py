@@ -20,9 +20,7 @@ def check_text(text: Any, name: str = "A text") -> str:
     if not isinstance(text, str):
         raise InputError(f"{name} must be a str, not {type(text).__name__} ({text!r:.40}).")
     if len(text) > LONGEST_TEXT:
-        raise InputError(
-            f"{name} has {len(text):,} characters, which is over the limit of {LONGEST_TEXT:,}. Split it."
-        )
+        raise InputError(f"{name} has {len(text):,} characters, which is over the limit of {LONGEST_TEXT:,}. Split it.")
     return text
 
 
@@ -46,19 +44,13 @@ def pair_chunks(pairs: Iterable[tuple[str, str]]) -> Iterator[list[str]]:
                     raise InputError(f"A pair must be two texts, not {pair!r:.60}.")
         texts = list(chain.from_iterable(block))
         sizes = _sizes(texts, done, 2)
-        yield from (
-            texts[2 * first : 2 * stop] for first, stop in runs(sizes[::2] + sizes[1::2], CHUNK_CHARACTERS)
-        )
+        yield from (texts[2 * first : 2 * stop] for first, stop in runs(sizes[::2] + sizes[1::2], CHUNK_CHARACTERS))
 
 
 def _blocks(items: Any, kind: str) -> Iterator[tuple[int, list[Any]]]:
     """Each with the number of items before it."""
     # Going through a table would give its column names.
-    if (
-        isinstance(items, str | bytes | Mapping)
-        or hasattr(items, "columns")
-        or not isinstance(items, Iterable)
-    ):
+    if isinstance(items, str | bytes | Mapping) or hasattr(items, "columns") or not isinstance(items, Iterable):
         raise InputError(f"Give a list or other iterable of {kind}, not a single {type(items).__name__}.")
     remaining, done = iter(items), 0
     while block := list(islice(remaining, _TEXTS_AT_ONCE)):

@@ -43,11 +43,7 @@ def explanation_html(explanation: Explanation) -> str:
     shown, hidden = explanation.concepts[:_MOST_ROWS], explanation.concepts[_MOST_ROWS:]
     longest = max((concept.contribution for concept in shown), default=0)
     rows = [
-        (
-            _link(one),
-            _bar(one.contribution, longest, 4),
-            *(escape(", ".join(w)) for w in (one.words_a, one.words_b)),
-        )
+        (_link(one), _bar(one.contribution, longest, 4), *(escape(", ".join(w)) for w in (one.words_a, one.words_b)))
         for one in shown
     ]
     others = explanation.remainder()

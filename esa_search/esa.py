@@ -79,9 +79,7 @@ class ESA:
         return self._interpreter.base.size
 
     def __repr__(self) -> str:
-        return (
-            f"<ESA on {self._interpreter.base.snapshot.files}: {len(self):,} concepts, recipe {self.recipe}>"
-        )
+        return f"<ESA on {self._interpreter.base.snapshot.files}: {len(self):,} concepts, recipe {self.recipe}>"
 
     @property
     def recipe(self) -> Recipe:
@@ -135,25 +133,17 @@ class ESA:
         """The words that evoke no concept, as they were written. Stop words are not among them."""
         interpreter = self._interpreter
         texts = interpreter.weigh([check_text(text)])
-        return (
-            []
-            if texts.terms.values.all()
-            else TextWords(interpreter.base.analyzers.analyzer, text, texts).unknown
-        )
+        return [] if texts.terms.values.all() else TextWords(interpreter.base.analyzers.analyzer, text, texts).unknown
 
     def concepts_batch(self, texts: Iterable[str], k: int = 10) -> list[ConceptList]:
         """`concepts` for each text."""
         k = check_count(k)
         chunks = text_chunks(texts, max(CHUNK_CHARACTERS * 100 // max(k, 100), 1))
-        return [
-            one for chunk in self._map(partial(_top_concepts, self._interpreter, k), chunks) for one in chunk
-        ]
+        return [one for chunk in self._map(partial(_top_concepts, self._interpreter, k), chunks) for one in chunk]
 
     def relatedness_pairs(self, pairs: Iterable[tuple[str, str]]) -> Array:
         """`relatedness` for each pair: shape (pairs,)."""
-        return np.concatenate(
-            [np.zeros(0), *self._map(partial(_pair_scores, self._interpreter), pair_chunks(pairs))]
-        )
+        return np.concatenate([np.zeros(0), *self._map(partial(_pair_scores, self._interpreter), pair_chunks(pairs))])
 
     def relatedness_matrix(self, texts: Iterable[str], others: Iterable[str] | None = None) -> Array:
         """`relatedness` of each text to each of `others`, by default the texts themselves: shape (texts, others)."""
@@ -167,12 +157,7 @@ class ESA:
         return stack(vectors, interpreter.base.size, sum(map(len, chunks)))
 
     def classify(
-        self,
-        texts: Iterable[str],
-        labels: Sequence[str] | Mapping[str, str],
-        *,
-        refine: bool = False,
-        k: int = 3,
+        self, texts: Iterable[str], labels: Sequence[str] | Mapping[str, str], *, refine: bool = False, k: int = 3
     ) -> "list[Classification]":
         """The closest label for each text, with the `k` concepts that decided it.
 

@@ -37,9 +37,7 @@ def evaluate(
     scores = esa.relatedness_pairs(pairs)
     human = np.array(list(judgements), float)
     if not pairs or human.shape != scores.shape or not np.isfinite(human).all():
-        raise InputError(
-            f"Give one finite score for each pair; there are {len(pairs)} pairs and {human.size} scores."
-        )
+        raise InputError(f"Give one finite score for each pair; there are {len(pairs)} pairs and {human.size} scores.")
     doubtful = [pairs[number] for number in np.flatnonzero(scores == 0)]
     known = esa.relatedness_pairs((text, text) for pair in doubtful for text in pair) > 0
     uncovered = np.count_nonzero(~known.reshape(-1, 2).all(axis=1))

@@ -45,9 +45,7 @@ class Explanation:
     def remainder(self) -> list[tuple[str, float]]:
         """The named parts of the score other than the listed concepts."""
         rest = [(f"({self.rest_count:,} more shared concepts)", self.rest)] if self.rest_count else []
-        return rest + (
-            [("(background: what any two texts share)", self.background)] if self.background else []
-        )
+        return rest + ([("(background: what any two texts share)", self.background)] if self.background else [])
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data, ready for JSON."""
@@ -73,9 +71,7 @@ class Evidence:
         texts = interpreter.weigh([text], with_leans=True)
         self.words = TextWords(interpreter.base.analyzers.analyzer, text, texts)
         vectors = texts.vectors.take(texts.terms.ids)
-        self._parts = Rows(
-            vectors.starts, vectors.ids, vectors.values * np.repeat(texts.terms.values, vectors.sizes)
-        )
+        self._parts = Rows(vectors.starts, vectors.ids, vectors.values * np.repeat(texts.terms.values, vectors.sizes))
         self.ids, places = np.unique(vectors.ids, return_inverse=True)
         self.weights = np.bincount(places, self._parts.values, len(self.ids))
         self.lean = texts.leans
@@ -105,9 +101,7 @@ def explain(interpreter: Interpreter, a: Evidence, b: Evidence, k: int | None) -
     listed, rest = order[:k], order[k:] if k else order[:0]
     ids = shared[listed]
     concepts = [
-        SharedConcept(
-            concept.id, concept.title, concept.weight, words_a, words_b, concept.url, concept.source
-        )
+        SharedConcept(concept.id, concept.title, concept.weight, words_a, words_b, concept.url, concept.source)
         for concept, words_a, words_b in zip(
             interpreter.base.catalogue.concepts(ids, contributions[listed]),
             a.words_for(ids),
@@ -118,11 +112,5 @@ def explain(interpreter: Interpreter, a: Evidence, b: Evidence, k: int | None) -
     # Where the correction would make the score negative, only as much of it counts as brings the score to 0.
     background = min(score - float(contributions.sum()), 0.0) if a.lean * b.lean else 0.0
     return Explanation(
-        score,
-        concepts,
-        float(contributions[rest].sum()),
-        len(rest),
-        background,
-        a.words.unknown,
-        b.words.unknown,
+        score, concepts, float(contributions[rest].sum()), len(rest), background, a.words.unknown, b.words.unknown
     )

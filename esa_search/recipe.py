@@ -67,14 +67,9 @@ class Recipe:
             if name in _CHOICES:
                 allowed, valid = " or ".join(map(repr, _CHOICES[name])), value in _CHOICES[name]
             elif setting.type is int:
-                allowed, valid = (
-                    "a whole number of at least 1",
-                    isinstance(value, Integral) and int(value) >= 1,
-                )
+                allowed, valid = ("a whole number of at least 1", isinstance(value, Integral) and int(value) >= 1)
             else:
-                most = (
-                    1 if name in _FRACTIONS else _LARGEST_POWER if name.endswith("power") else _LARGEST_FACTOR
-                )
+                most = 1 if name in _FRACTIONS else _LARGEST_POWER if name.endswith("power") else _LARGEST_FACTOR
                 allowed, valid = (
                     f"a number from 0 to {most:,.0f}",
                     isinstance(value, Real) and 0 <= float(value) <= most,
@@ -91,9 +86,7 @@ class Recipe:
         if name.lower() not in _NAMED:
             raise InputError(f"There is no recipe {name!r}. Choose 'default' or 'paper', or pass a Recipe.")
         settings = (change.partition("=") for change in changes)
-        return _NAMED[name.lower()].replace(
-            **{key.strip(): _parse(value.strip()) for key, _, value in settings}
-        )
+        return _NAMED[name.lower()].replace(**{key.strip(): _parse(value.strip()) for key, _, value in settings})
 
     def replace(self, **changes: Any) -> "Recipe":
         names = [setting.name for setting in fields(self)]
@@ -173,16 +166,11 @@ class Recipe:
 
     def _keep_to_window(self, weights: Array, kept: Array) -> float:
         falling = np.sort(weights)[::-1]
-        flat = (
-            falling[: len(falling) - self.window + 1] - falling[self.window - 1 :]
-            < self.window_drop * falling[0]
-        )
+        flat = falling[: len(falling) - self.window + 1] - falling[self.window - 1 :] < self.window_drop * falling[0]
         if flat.any():
             count = int(flat.argmax()) + self.window
             kept &= weights >= falling[count - 1]
-            kept[
-                np.flatnonzero(weights == falling[count - 1])[::-1][: max(np.count_nonzero(kept) - count, 0)]
-            ] = False
+            kept[np.flatnonzero(weights == falling[count - 1])[::-1][: max(np.count_nonzero(kept) - count, 0)]] = False
         return 0.0
 
     def follow_links(self, vectors: Rows, links: Rows, incoming: Array) -> Rows:
@@ -192,9 +180,7 @@ class Recipe:
         tops = strongest_first[np.arange(len(terms)) - vectors.starts[terms] < self.link_concepts]
         followed = links.take(vectors.ids[tops].astype(np.int64))
         origins = np.repeat(tops, followed.sizes)
-        general = incoming[followed.ids] > self.link_generality * np.maximum(
-            incoming[vectors.ids[origins]], 1
-        )
+        general = incoming[followed.ids] > self.link_generality * np.maximum(incoming[vectors.ids[origins]], 1)
         origins = origins[general]
         return from_entries(
             np.concatenate([terms, terms[origins]]),

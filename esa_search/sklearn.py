@@ -59,9 +59,7 @@ class ESAVectorizer(IndexEstimator, TransformerMixin, BaseEstimator, auto_wrap_o
     def transform(self, X: Iterable[str]) -> "csr_matrix":
         """A float32 row of length 1 per text, or an empty one: shape (texts, concepts)."""
         interpreter = self._interpreter()
-        chunks = map_threads(
-            partial(features, interpreter, *self._settings()), text_chunks(X), self._esa().jobs
-        )
+        chunks = map_threads(partial(features, interpreter, *self._settings()), text_chunks(X), self._esa().jobs)
         matrix = stack(chunks, interpreter.base.size)
         matrix.sort_indices()  # libsvm and others count on it
         return matrix
@@ -70,9 +68,7 @@ class ESAVectorizer(IndexEstimator, TransformerMixin, BaseEstimator, auto_wrap_o
         """The concepts' titles. One that several concepts share is followed by the id, as in "bank #17"."""
         titles = self._interpreter().base.catalogue.titles
         counts = Counter(titles)
-        return np.array(
-            [f"{title} #{id}" if counts[title] > 1 else title for id, title in enumerate(titles)], object
-        )
+        return np.array([f"{title} #{id}" if counts[title] > 1 else title for id, title in enumerate(titles)], object)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

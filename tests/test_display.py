@@ -31,18 +31,14 @@ def test_concepts_show_with_bars_in_proportion():
 def test_titles_and_words_stay_text(title, word):
     url = f"https://example.org/{word}"
     concepts = ConceptList([Concept(0, title, 0.5, url, word)])
-    explanation = Explanation(
-        0.5, [SharedConcept(0, title, 0.5, (word,), (word,), url, None)], 0, 0, 0, [word], []
-    )
+    explanation = Explanation(0.5, [SharedConcept(0, title, 0.5, (word,), (word,), url, None)], 0, 0, 0, [word], [])
     assert cells(concepts) == [["1", title, "0.500 ", word]]
     assert cells(explanation)[0] == [title, "0.5000 ", word, word]
     assert parse(explanation).xpath(".//a/@href") == [url]
     assert parse(explanation).find("p").text_content() == f"Unknown words: {word}"
 
 
-@pytest.mark.parametrize(
-    "url", ["javascript:x//http://a", " javascript:x", "data:text/html,x", "file:///a", "//a"]
-)
+@pytest.mark.parametrize("url", ["javascript:x//http://a", " javascript:x", "data:text/html,x", "file:///a", "//a"])
 def test_only_web_addresses_are_linked(url):
     assert parse(ConceptList([Concept(0, "Cat", 1, url, None)])).find(".//a") is None
 

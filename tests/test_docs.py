@@ -20,9 +20,7 @@ MANUAL = "\n".join(page.read_text(encoding="utf-8") for page in PAGES)
 RUNNABLE = re.compile(r"^```(bash|python)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
-@pytest.mark.parametrize(
-    "page", [p for p in PAGES if RUNNABLE.search(p.read_text("utf-8"))], ids=lambda p: p.name
-)
+@pytest.mark.parametrize("page", [p for p in PAGES if RUNNABLE.search(p.read_text("utf-8"))], ids=lambda p: p.name)
 def test_examples_run(page, tmp_path):
     """As one script, so that Python blocks share their names and run in turn with the shell's."""
     steps = [

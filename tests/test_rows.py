@@ -29,9 +29,7 @@ def test_operations(a, b, c):
     assert filled[0].ids.tolist() == rows_of(a + b + c).ids.tolist()
     joined = side_by_side(parts)
     assert (
-        dense(joined)
-        == dense(from_entries(joined.row_numbers(), joined.ids, joined.values, 4))
-        == (a + b + c).tolist()
+        dense(joined) == dense(from_entries(joined.row_numbers(), joined.ids, joined.values, 4)) == (a + b + c).tolist()
     )
     assert dense(parts[0].take(np.array([3, 0, 3]))) == a[[3, 0, 3]].tolist()
     assert dense(parts[0].where(parts[0].values > 1)) == (a * (a > 1)).tolist()

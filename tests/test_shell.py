@@ -10,9 +10,7 @@ from esa_search.cli import main
 
 @pytest.fixture
 def run(small_index):
-    return lambda *arguments, input=None: CliRunner().invoke(
-        main, [*arguments, "--index", str(small_index)], input
-    )
+    return lambda *arguments, input=None: CliRunner().invoke(main, [*arguments, "--index", str(small_index)], input)
 
 
 @pytest.mark.parametrize(
@@ -32,9 +30,7 @@ def test_a_line_prints_what_its_command_does(run, lines, command):
     assert result.stdout == run(*command).stdout != ""
 
 
-@pytest.mark.parametrize(
-    "line", [":k 0", ":k many", ":what", ":words", "a | b | c", "cat |", ":concept Nothing"]
-)
+@pytest.mark.parametrize("line", [":k 0", ":k many", ":what", ":words", "a | b | c", "cat |", ":concept Nothing"])
 def test_a_bad_line_is_reported_and_the_shell_goes_on(run, line):
     result = run("shell", "--json", input=f"{line}\npurrs\n")
     assert result.exit_code == 1

@@ -51,8 +51,7 @@ class ESAClassifier(IndexEstimator):
         if not classes.weights.sizes.all():
             unknown = names.item(classes.weights.sizes.argmin())
             raise InputError(
-                f"The index knows no word in the examples of {unknown!r:.60}. "
-                "Add examples, or use a larger index."
+                f"The index knows no word in the examples of {unknown!r:.60}. Add examples, or use a larger index."
             )
         if len(names) <= _MOST_CONTRASTED_CLASSES:
             drawn = sample(texts, len(names))
@@ -95,9 +94,7 @@ class ESAClassifier(IndexEstimator):
         """The share of texts whose class is predicted."""
         predicted, expected = self.predict(X), np.asarray(list(y))
         if predicted.shape != expected.shape or not len(expected):
-            raise InputError(
-                f"Scoring needs one class per text, not {expected.size:,} for {len(predicted):,}."
-            )
+            raise InputError(f"Scoring needs one class per text, not {expected.size:,} for {len(predicted):,}.")
         return float(np.average(predicted == expected, weights=sample_weight))
 
     def __getstate__(self) -> dict[str, Any]:
@@ -123,7 +120,5 @@ class ESAClassifier(IndexEstimator):
             raise InputError("This ESAClassifier is not fitted yet. Call fit(texts, classes) first.")
         interpreter = self._interpreter()
         if self._scorer is None or self._scorer.interpreter is not interpreter:
-            self._scorer = Scorer(
-                interpreter, ClassProducts(self._vectors, interpreter.base.size), self._esa().jobs
-            )
+            self._scorer = Scorer(interpreter, ClassProducts(self._vectors, interpreter.base.size), self._esa().jobs)
         return self._scorer

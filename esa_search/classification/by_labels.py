@@ -34,14 +34,10 @@ def classify(
     labels = checked(pairs_of(labels))
     unlabelled = list(chain.from_iterable(text_chunks(texts))) if refine else []
     scorer = label_scorer(interpreter, labels, unlabelled, threads)
-    return list(
-        chain.from_iterable(classifications(scorer, list(labels), unlabelled if refine else texts, k))
-    )
+    return list(chain.from_iterable(classifications(scorer, list(labels), unlabelled if refine else texts, k)))
 
 
-def label_scorer(
-    interpreter: Interpreter, labels: dict[str, str], unlabelled: list[str], threads: int
-) -> Scorer:
+def label_scorer(interpreter: Interpreter, labels: dict[str, str], unlabelled: list[str], threads: int) -> Scorer:
     """For names with their descriptions, refined on the `unlabelled` texts if there are any."""
     earlier, products = _latest.get(interpreter, (None, None))
     if products is None or earlier != list(labels.items()):

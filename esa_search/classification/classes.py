@@ -62,8 +62,7 @@ def sparse_rows(dense: Array) -> Rows:
 
 def joined(parts: Iterable[Rows]) -> Rows:
     sizes, ids, values = zip(
-        *((part.sizes, part.ids.astype(np.uint32), part.values.astype(np.float32)) for part in parts),
-        strict=True,
+        *((part.sizes, part.ids.astype(np.uint32), part.values.astype(np.float32)) for part in parts), strict=True
     )
     return Rows(starts_of(np.concatenate(sizes)), np.concatenate(ids), np.concatenate(values))
 

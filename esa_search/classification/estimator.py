@@ -26,9 +26,7 @@ class IndexEstimator:
 
     def set_params(self, **params: Any) -> Self:
         if unknown := params.keys() - (names := self.get_params().keys()):
-            raise InputError(
-                f"{type(self).__name__} has no parameter {min(unknown)!r}. It has: {', '.join(names)}."
-            )
+            raise InputError(f"{type(self).__name__} has no parameter {min(unknown)!r}. It has: {', '.join(names)}.")
         vars(self).update(params)
         return self
 
@@ -46,8 +44,7 @@ class IndexEstimator:
         if isinstance(index, ESA):
             if recipe is not None and Recipe.named(recipe) != index.recipe:
                 raise InputError(
-                    f"The ESA object has the recipe {index.recipe}, not {recipe}. "
-                    "Pass its folder to vary the recipe."
+                    f"The ESA object has the recipe {index.recipe}, not {recipe}. Pass its folder to vary the recipe."
                 )
             return index
         if self._opened is None or self._opened[0] is not index or self._opened[1] != recipe:

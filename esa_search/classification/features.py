@@ -34,9 +34,7 @@ def features(interpreter: Interpreter, k: int | None, levels: list[str], texts: 
 
 def _sum_over_contexts(interpreter: Interpreter, k: int | None, levels: list[str], texts: list[str]) -> Rows:
     # A text of one sentence is also a paragraph and a document, but is one context.
-    contexts = [
-        dict.fromkeys(part.strip() for level in levels for part in LEVELS[level](text)) for text in texts
-    ]
+    contexts = [dict.fromkeys(part.strip() for level in levels for part in LEVELS[level](text)) for text in texts]
     owners = np.repeat(np.arange(len(texts)), [len(own) for own in contexts])
     sums, first = Rows(np.zeros(len(texts) + 1, np.int64), np.zeros(0, np.uint32), np.zeros(0)), 0
     for chunk in text_chunks(part for own in contexts for part in own):

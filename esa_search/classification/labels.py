@@ -14,9 +14,7 @@ from esa_search.classification.classes import MOST_CLASSES
 def pairs_of(labels: Iterable[str] | Mapping[str, str]) -> Iterable[tuple[str, str]]:
     """Each label's name, with its description or an empty one."""
     if _is_no_list(labels):
-        raise InputError(
-            f"Give the labels as a list of names or a dict of name to description, not {labels!r:.40}."
-        )
+        raise InputError(f"Give the labels as a list of names or a dict of name to description, not {labels!r:.40}.")
     # A pandas Series is a mapping if its index holds names, and a list otherwise.
     named = list(labels.items()) if hasattr(labels, "items") else []
     if isinstance(labels, Mapping) or any(isinstance(name, str) for name, _ in named):
@@ -48,9 +46,7 @@ def numbered_classes(classes: Iterable[Any], text_count: int) -> tuple[Array, Ar
         raise InputError(f"Give the classes as a list with one for each text, not {classes!r:.40}.")
     given = list(classes)
     if len(given) != text_count:
-        raise InputError(
-            f"There are {text_count:,} texts but {len(given):,} classes. Give one for each text."
-        )
+        raise InputError(f"There are {text_count:,} texts but {len(given):,} classes. Give one for each text.")
     named = any(isinstance(one, str) for one in given)
     for number, one in enumerate(given, 1):
         whole = isinstance(one, Real | np.bool_) and float(one).is_integer()
@@ -67,9 +63,7 @@ def numbered_classes(classes: Iterable[Any], text_count: int) -> tuple[Array, Ar
 def _check_count(names: list[Any], kind: str) -> None:
     if len(names) < 2:
         given = f"only {names[0]!r:.60}" if names else "none"
-        raise InputError(
-            f"Classifying needs at least two {kind}, but got {given}. Add what else a text may be."
-        )
+        raise InputError(f"Classifying needs at least two {kind}, but got {given}. Add what else a text may be.")
     if len(names) > MOST_CLASSES:
         raise InputError(f"{len(names):,} {kind} are over the limit of {MOST_CLASSES:,}. Classify in stages.")
 

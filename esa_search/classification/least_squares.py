@@ -7,14 +7,7 @@ from scipy.sparse import csr_matrix
 from xxhash import xxh3_64_intdigest
 
 from esa_indexer.rows import Array, Rows
-from esa_search.classification.classes import (
-    Classes,
-    blocks,
-    entries_per_class,
-    joined,
-    sparse_rows,
-    strongest,
-)
+from esa_search.classification.classes import Classes, blocks, entries_per_class, joined, sparse_rows, strongest
 from esa_search.classification.scorer import Scores, choose
 from esa_search.scoring.interpreter import Interpreter
 
@@ -46,9 +39,7 @@ class Examples:
         weighed, distinct, lengths = interpreter.columns(interpreter.weigh(texts, with_leans=True))
         lengths = lengths + (lengths == 0)
         terms = weighed.terms
-        self._terms = matrix(
-            terms._replace(values=terms.values / np.repeat(lengths, terms.sizes)), len(distinct)
-        )
+        self._terms = matrix(terms._replace(values=terms.values / np.repeat(lengths, terms.sizes)), len(distinct))
         self._vectors = matrix(weighed.vectors.take(distinct.astype(np.int64)), interpreter.base.size)
         self._leans = weighed.leans / lengths
 

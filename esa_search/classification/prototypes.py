@@ -30,9 +30,7 @@ _FULL_WIDENING_AT = 5_000
 """In concepts. Among a few documents, words meet by chance, so the widening fades out."""
 
 
-def prototypes(
-    interpreter: Interpreter, texts: Sequence[str], truth: Array, class_count: int, threads: int
-) -> Classes:
+def prototypes(interpreter: Interpreter, texts: Sequence[str], truth: Array, class_count: int, threads: int) -> Classes:
     """`truth` is each text's class. A class none of whose texts has a known word gets an empty row."""
     size, background = interpreter.base.size, interpreter.weigher.background()
     by_class, starts = np.argsort(truth, kind="stable"), starts_of(np.bincount(truth))

@@ -19,8 +19,7 @@ _RIDGE = 0.3
 def refined(interpreter: Interpreter, labels: Classes, texts: list[str]) -> Classes:
     if (count := len(labels.leans)) > MOST_REFINED_LABELS:
         raise InputError(
-            f"{count:,} labels are over the limit of {MOST_REFINED_LABELS:,} for refining. "
-            "Classify without it."
+            f"{count:,} labels are over the limit of {MOST_REFINED_LABELS:,} for refining. Classify without it."
         )
     examples = Examples(interpreter, [texts[place] for place in sample(texts, count)])
     classes = labels
@@ -36,7 +35,5 @@ def _surest(scores: Scores) -> Array:
     leads, surest = first - second, scores.chosen.copy()
     for chosen in np.unique(surest):
         members = np.flatnonzero(scores.chosen == chosen)
-        surest[members[leads[members] < np.quantile(leads[members], 1 - _SURE_SHARE, method="lower")]] = (
-            NO_CLASS
-        )
+        surest[members[leads[members] < np.quantile(leads[members], 1 - _SURE_SHARE, method="lower")]] = NO_CLASS
     return surest

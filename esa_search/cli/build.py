@@ -18,40 +18,25 @@ _COUNT = click.IntRange(min=0)
 @click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
 @click.option("--index", metavar="DIR", help="The folder to write. A wiki that is built by name needs none.")
 @overwrite_option
-@click.option(
-    "--language", metavar="CODE", help="Picks the stemmer and stop list. [default: the dump's, else en]"
-)
+@click.option("--language", metavar="CODE", help="Picks the stemmer and stop list. [default: the dump's, else en]")
 @click.option(
     "--select", type=click.Choice(["wikipedia", "all"], case_sensitive=False),
     help="Drop stubs, lists and the like, or keep everything. [default: wikipedia for dumps, else all]",
 )  # fmt: skip
+@click.option("--min-words", type=_COUNT, metavar="N", help="Drop texts with fewer non-stop words. [wikipedia: 100]")
 @click.option(
-    "--min-words", type=_COUNT, metavar="N", help="Drop texts with fewer non-stop words. [wikipedia: 100]"
-)
-@click.option(
-    "--min-links",
-    type=_COUNT,
-    metavar="N",
-    help="Drop pages with fewer links both in and out. [wikipedia: 5]",
+    "--min-links", type=_COUNT, metavar="N", help="Drop pages with fewer links both in and out. [wikipedia: 5]"
 )
 @click.option("--min-df", type=_COUNT, metavar="N", help="Drop terms found in fewer concepts. [wikipedia: 3]")
 @click.option(
-    "--max-concepts",
-    type=click.IntRange(min=1),
-    metavar="N",
-    help="Keep the best linked. [wikipedia: 250000]",
+    "--max-concepts", type=click.IntRange(min=1), metavar="N", help="Keep the best linked. [wikipedia: 250000]"
 )
 @click.option("--title-column", metavar="NAME", help="The column with the titles.")
-@click.option(
-    "--text-column", metavar="NAME", multiple=True, help="The column with the texts. Repeat it for several."
-)
+@click.option("--text-column", metavar="NAME", multiple=True, help="The column with the texts. Repeat it for several.")
 @click.option("--group-by", metavar="COLUMN", help="Merge rows into one concept for each value.")
 @click.option("--allow-partial", is_flag=True, help="Index what there is of a dump that is cut short.")
 @click.option(
-    "--pages",
-    metavar="WARC",
-    multiple=True,
-    help="Crawled pages of a web directory's sites. Repeat it for several.",
+    "--pages", metavar="WARC", multiple=True, help="Crawled pages of a web directory's sites. Repeat it for several."
 )
 @click.option("--all-languages", is_flag=True, help="Keep a web directory's non-English branches.")
 @click.option("--mirror", metavar="URL", help="Download dumps from this mirror.")

@@ -22,15 +22,10 @@ _UNLABELLED_EXAMINED = 100
 
 @click.command("classify")
 @click.argument("texts", nargs=-1)
-@click.option(
-    "-l", "--label", multiple=True, metavar="NAME[:DESCRIPTION]", help="A label. Repeat it for each."
-)
+@click.option("-l", "--label", multiple=True, metavar="NAME[:DESCRIPTION]", help="A label. Repeat it for each.")
 @click.option("--labels", "names", metavar="A,B,C", help="Labels that need no description.")
 @click.option(
-    "--labels-file",
-    type=Path,
-    metavar="FILE",
-    help="A label on each line, a table of them, or a JSON object.",
+    "--labels-file", type=Path, metavar="FILE", help="A label on each line, a table of them, or a JSON object."
 )
 @click.option("--examples", metavar="FILE", help="Learn the labels from a table with columns text and label.")
 @click.option("--label-column", default="label", metavar="NAME", help="The examples' column of labels.")
@@ -38,11 +33,7 @@ _UNLABELLED_EXAMINED = 100
 @click.option("--text-column", metavar="NAME", help="The column of texts in the tables.")
 @click.option("--refine", is_flag=True, help="Adapt the labels to the texts, which are then all read first.")
 @click.option(
-    "-k",
-    default=3,
-    type=click.IntRange(min=0),
-    show_default=True,
-    help="How many deciding concepts; 0 is faster.",
+    "-k", default=3, type=click.IntRange(min=0), show_default=True, help="How many deciding concepts; 0 is faster."
 )
 @esa_options
 @json_option
@@ -75,9 +66,7 @@ def command(
     from esa_search.classification.result import classifications
 
     if [bool(label) or names is not None, labels_file is not None, examples is not None].count(True) != 1:
-        raise click.UsageError(
-            "Give the labels in one way: --label or --labels, --labels-file, or --examples."
-        )
+        raise click.UsageError("Give the labels in one way: --label or --labels, --labels-file, or --examples.")
     if refine and examples is not None:
         raise click.UsageError("--refine adapts labels that have no examples. Leave it out with --examples.")
     typed = texts not in ((), ("-",))

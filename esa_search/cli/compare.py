@@ -22,31 +22,16 @@ _ZERO_PAIRS_EXAMINED = 100
 @click.argument("a", required=False)
 @click.argument("b", required=False)
 @click.option("--explain", is_flag=True, help="Show the shared concepts and the words behind them.")
-@click.option(
-    "-k", default=10, type=click.IntRange(min=1), show_default=True, help="How many concepts to explain."
-)
+@click.option("-k", default=10, type=click.IntRange(min=1), show_default=True, help="How many concepts to explain.")
 @click.option("--files", is_flag=True, help="A and B are files. In any case, - is standard input.")
-@click.option(
-    "--pairs", metavar="FILE", help="Score each row of a two-column file, or of standard input for -."
-)
+@click.option("--pairs", metavar="FILE", help="Score each row of a two-column file, or of standard input for -.")
 @click.option("--index-b", metavar="DIR", help="The index for B, if that is in another language.")
-@click.option(
-    "--alignment", metavar="FILE", help="With --index-b: a file of title pairs, or langlinks.sql.gz."
-)
-@click.option(
-    "--languages", metavar="A,B", help="For langlinks, if the indexes do not record their languages."
-)
+@click.option("--alignment", metavar="FILE", help="With --index-b: a file of title pairs, or langlinks.sql.gz.")
+@click.option("--languages", metavar="A,B", help="For langlinks, if the indexes do not record their languages.")
 @esa_options
 @json_option
 def command(
-    a: str | None,
-    b: str | None,
-    explain: bool,
-    k: int,
-    files: bool,
-    pairs: str | None,
-    as_json: bool,
-    **opening: Any,
+    a: str | None, b: str | None, explain: bool, k: int, files: bool, pairs: str | None, as_json: bool, **opening: Any
 ) -> None:
     """Say how related two texts are, from 0 to 1.
 
@@ -69,9 +54,7 @@ def command(
     compare(_open(**opening), a, b, k, explain, as_json)
 
 
-def _open(
-    index_b: str | None, alignment: str | None, languages: str | None, **opening: Any
-) -> "ESA | CrossLingualESA":
+def _open(index_b: str | None, alignment: str | None, languages: str | None, **opening: Any) -> "ESA | CrossLingualESA":
     if index_b is None and alignment is None and languages is None:
         return ESA(**opening)
     if index_b is None or alignment is None:
@@ -83,9 +66,7 @@ def _open(
     return CrossLingualESA(ESA(**opening), ESA(**other), alignment, languages=codes)
 
 
-def compare(
-    esa: "ESA | CrossLingualESA", a: str, b: str, k: int, explain: bool, as_json: bool = False
-) -> None:
+def compare(esa: "ESA | CrossLingualESA", a: str, b: str, k: int, explain: bool, as_json: bool = False) -> None:
     explanation = esa.explain(a, b, k)
     name_unknown([*explanation.unknown_a, *explanation.unknown_b])
     if as_json:
@@ -98,14 +79,10 @@ def compare(
 
 
 def _print_explanation(explanation: Explanation) -> None:
-    lines = [
-        (c.contribution, c.title, ", ".join(c.words_a), ", ".join(c.words_b)) for c in explanation.concepts
-    ]
+    lines = [(c.contribution, c.title, ", ".join(c.words_a), ", ".join(c.words_b)) for c in explanation.concepts]
     lines += [(part, name, "", "") for name, part in explanation.remainder()]
     lines.append((explanation.score, "= relatedness", "", ""))
-    print_table(
-        ("Adds", "Concept", "From A", "From B"), [(f"{part:.4f}", *rest) for part, *rest in lines], {"Adds"}
-    )
+    print_table(("Adds", "Concept", "From A", "From B"), [(f"{part:.4f}", *rest) for part, *rest in lines], {"Adds"})
 
 
 def _score_file(esa: "ESA | CrossLingualESA", path: str, as_json: bool) -> None:
@@ -120,9 +97,7 @@ def _score_file(esa: "ESA | CrossLingualESA", path: str, as_json: bool) -> None:
     for pairs in filter(None, read_pairs(path)):
         scores = esa.relatedness_pairs(pairs)
         if as_json:
-            rows = [
-                {"a": a, "b": b, "score": score} for (a, b), score in zip(pairs, scores.tolist(), strict=True)
-            ]
+            rows = [{"a": a, "b": b, "score": score} for (a, b), score in zip(pairs, scores.tolist(), strict=True)]
             click.echo(opening.encode() + orjson.dumps(rows)[1:-1], nl=False)
         else:
             cells: list[Any] = [None] * (3 * len(pairs))
@@ -136,9 +111,7 @@ def _score_file(esa: "ESA | CrossLingualESA", path: str, as_json: bool) -> None:
     if as_json:
         click.echo("[]" if opening == "[\n" else "\n]")
     if unknown := [word for pair in zero_pairs for words in _unknown_words(esa, *pair) for word in words]:
-        notice(
-            f"Pairs that score 0: {zero_count:,}. The first {len(zero_pairs)} were read for unknown words."
-        )
+        notice(f"Pairs that score 0: {zero_count:,}. The first {len(zero_pairs)} were read for unknown words.")
         name_unknown(unknown)
 
 

@@ -14,9 +14,7 @@ from esa_search.results import Concept
 @click.command("concepts")
 @click.argument("text", required=False)
 @click.option("-k", default=10, type=click.IntRange(min=1), show_default=True, help="How many concepts.")
-@click.option(
-    "--file", metavar="FILE", help="Read the text from a file. Without TEXT it comes from standard input."
-)
+@click.option("--file", metavar="FILE", help="Read the text from a file. Without TEXT it comes from standard input.")
 @esa_options
 @json_option
 def command(text: str | None, k: int, file: str | None, as_json: bool, **opening: Any) -> None:
@@ -46,6 +44,4 @@ def look_up(esa: ESA, text: str, k: int, as_json: bool = False) -> None:
 def print_concepts(concepts: Sequence[Concept]) -> None:
     columns = 4 if any(concept.source for concept in concepts) else 3
     rows = [(rank, f"{one.weight:.3f}", one.title, one.source or "") for rank, one in enumerate(concepts, 1)]
-    print_table(
-        ("#", "Weight", "Concept", "Source")[:columns], [row[:columns] for row in rows], {"#", "Weight"}
-    )
+    print_table(("#", "Weight", "Concept", "Source")[:columns], [row[:columns] for row in rows], {"#", "Weight"})

@@ -29,19 +29,12 @@ from esa_search.cli.output import print_json, print_table
     help="For the 95% intervals; 0 leaves them out.",
 )
 @click.option(
-    "--plot",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Save a scatter plot (.png, .svg or .pdf).",
+    "--plot", type=click.Path(dir_okay=False, path_type=Path), help="Save a scatter plot (.png, .svg or .pdf)."
 )
 @reading_options
 @json_option
 def command(
-    files: tuple[str, ...],
-    recipes: tuple[str, ...],
-    resamples: int,
-    plot: Path | None,
-    as_json: bool,
-    **opening: Any,
+    files: tuple[str, ...], recipes: tuple[str, ...], resamples: int, plot: Path | None, as_json: bool, **opening: Any
 ) -> None:
     """Compare scores with human judgements.
 
@@ -65,20 +58,11 @@ def command(
     opened = [ESA(recipe=recipe, **opening) for recipe in recipes]
     grid = [[evaluate(esa, one.pairs, one.scores, resamples) for esa in opened] for one in sets]
     names = [str(esa.recipe) for esa in opened]
-    results = [
-        (one.name, *pair)
-        for one, row in zip(sets, grid, strict=True)
-        for pair in zip(names, row, strict=True)
-    ]
+    results = [(one.name, *pair) for one, row in zip(sets, grid, strict=True) for pair in zip(names, row, strict=True)]
     if as_json:
-        figures = (
-            {key: value for key, value in vars(result).items() if key != "scores"} for _, _, result in results
-        )
+        figures = ({key: value for key, value in vars(result).items() if key != "scores"} for _, _, result in results)
         print_json(
-            [
-                {"file": name, "recipe": recipe, **own}
-                for (name, recipe, _), own in zip(results, figures, strict=True)
-            ]
+            [{"file": name, "recipe": recipe, **own} for (name, recipe, _), own in zip(results, figures, strict=True)]
         )
     else:
         rows = [

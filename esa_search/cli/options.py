@@ -27,9 +27,7 @@ def _weighted_fields(
     try:
         return {name: float(weight or 1) for name, _, weight in parts} or None
     except ValueError:
-        raise click.BadParameter(
-            f"{' '.join(specs)!r} is not NAME or NAME=WEIGHT, such as title=3."
-        ) from None
+        raise click.BadParameter(f"{' '.join(specs)!r} is not NAME or NAME=WEIGHT, such as title=3.") from None
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
@@ -44,15 +42,11 @@ reading_options = together(
     click.option("--trust", is_flag=True, help="Let the index load its application's classes, which runs code."),
 )  # fmt: skip
 index_option = click.option(
-    "--index",
-    metavar="DIR",
-    help="An index's folder, or a wiki's name. [default: $ESA_INDEX, else the starter]",
+    "--index", metavar="DIR", help="An index's folder, or a wiki's name. [default: $ESA_INDEX, else the starter]"
 )
 RECIPE_HELP = "default or paper, perhaps with changes: default,top_concepts=500"
 esa_options = together(
-    index_option,
-    click.option("--recipe", default="default", metavar="NAME", help=RECIPE_HELP),
-    reading_options,
+    index_option, click.option("--recipe", default="default", metavar="NAME", help=RECIPE_HELP), reading_options
 )
 """The command receives them under the names of `ESA`'s arguments."""
 

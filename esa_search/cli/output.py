@@ -35,8 +35,7 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[object]], right: 
     for number, line in enumerate(lines):
         gaps = [" " * (width - _width(cell)) for cell, width in zip(line, widths, strict=True)]
         cells = [
-            gap + cell if name in right else cell + gap
-            for name, cell, gap in zip(header, line, gaps, strict=True)
+            gap + cell if name in right else cell + gap for name, cell, gap in zip(header, line, gaps, strict=True)
         ]
         click.secho("  ".join(cells).rstrip(), bold=number == 0 or None)
 
@@ -62,18 +61,10 @@ def name_unknown(words: Sequence[str]) -> None:
 
 
 def format_size(size: int) -> str:
-    return (
-        f"{size / 1e9:,.2f} GB"
-        if size >= 1e9
-        else f"{size / 1e6:.1f} MB"
-        if size >= 1e6
-        else f"{size / 1e3:.0f} kB"
-    )
+    return f"{size / 1e9:,.2f} GB" if size >= 1e9 else f"{size / 1e6:.1f} MB" if size >= 1e6 else f"{size / 1e3:.0f} kB"
 
 
 def _width(text: str) -> int:
     if text.isascii():
         return len(text)
-    return sum(
-        0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text
-    )
+    return sum(0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)

@@ -18,14 +18,10 @@ if TYPE_CHECKING:
 @click.argument("text", required=False)
 @click.option("--concept", metavar="TITLE", help="Show the concepts nearest to this one, and its own words.")
 @click.option("-k", default=10, type=click.IntRange(min=1), show_default=True, help="How many results.")
-@click.option(
-    "--file", metavar="FILE", help="Read the text from a file. Without TEXT it comes from standard input."
-)
+@click.option("--file", metavar="FILE", help="Read the text from a file. Without TEXT it comes from standard input.")
 @esa_options
 @json_option
-def command(
-    text: str | None, concept: str | None, k: int, file: str | None, as_json: bool, **opening: Any
-) -> None:
+def command(text: str | None, concept: str | None, k: int, file: str | None, as_json: bool, **opening: Any) -> None:
     """Show the words nearest to a text, or the concepts nearest to a concept.
 
     \b

@@ -19,9 +19,7 @@ if TYPE_CHECKING:
 _LONGEST_TITLE = 60
 _WORDS_SHOWN = 5
 _QUERY_CHARACTERS = 4_000  # at once; their hits hold whole texts
-_collection_option = click.option(
-    "--collection", required=True, metavar="DIR", help="The collection's folder."
-)
+_collection_option = click.option("--collection", required=True, metavar="DIR", help="The collection's folder.")
 _ranking_options = together(
     _collection_option,
     click.option("-k", default=10, type=click.IntRange(min=1), show_default=True, help="How many documents."),
@@ -58,13 +56,9 @@ def command() -> None:
 @click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
 @_collection_option
 @click.option("--overwrite", is_flag=True, help="Replace a collection that is already there.")
-@click.option(
-    "--language", metavar="CODE", help="Picks the stemmer for BM25. [default: the index's, else en]"
-)
+@click.option("--language", metavar="CODE", help="Picks the stemmer for BM25. [default: the index's, else en]")
 @click.option("--title-column", metavar="NAME", help="The column with the titles.")
-@click.option(
-    "--text-column", metavar="NAME", multiple=True, help="The column with the texts. Repeat it for several."
-)
+@click.option("--text-column", metavar="NAME", multiple=True, help="The column with the texts. Repeat it for several.")
 @click.option("--group-by", metavar="COLUMN", help="Merge rows into one document for each value.")
 @esa_options
 @json_option
@@ -80,9 +74,7 @@ def index(
     from esa_search.search.collection import Collection
 
     options = {name: opening.pop(name) for name in ("overwrite", "language", "title_column", "group_by")}
-    made = Collection.build(
-        list(sources), collection, ESA(**opening), text_column=text_column or None, **options
-    )
+    made = Collection.build(list(sources), collection, ESA(**opening), text_column=text_column or None, **options)
     if as_json:
         print_json({"collection": made.folder, "documents": len(made), "skipped": made.skipped})
     else:
@@ -92,16 +84,21 @@ def index(
 
 @command.command("query")
 @click.argument("text", required=False)
-@click.option(
-    "--file", metavar="FILE", help="Read the query from a file. Without TEXT it comes from standard input."
-)
+@click.option("--file", metavar="FILE", help="Read the query from a file. Without TEXT it comes from standard input.")
 @click.option("--queries", metavar="FILE", help="Search for each line of a file, or of standard input for -.")
 @click.option("--no-feedback", is_flag=True, help="Do not widen the query by its best documents.")
 @_ranking_options
 def query(
-    text: str | None, file: str | None, queries: str | None, no_feedback: bool, collection: str, k: int,
-    mode: str, as_json: bool, **opening: Any,
-) -> None:  # fmt: skip
+    text: str | None,
+    file: str | None,
+    queries: str | None,
+    no_feedback: bool,
+    collection: str,
+    k: int,
+    mode: str,
+    as_json: bool,
+    **opening: Any,
+) -> None:
     """Show the documents that best match a text.
 
     \b

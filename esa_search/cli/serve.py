@@ -12,21 +12,13 @@ from esa_search.esa import ESA
 
 
 @click.command("serve")
-@click.option(
-    "--port", default=8000, type=click.IntRange(0, 65535), show_default=True, help="0 finds a free one."
-)
-@click.option(
-    "--host", default="127.0.0.1", show_default=True, help="The address to listen on. There is no login."
-)
-@click.option(
-    "--allow-host", multiple=True, metavar="NAME", help="Also answer to this name. Repeat it for several."
-)
+@click.option("--port", default=8000, type=click.IntRange(0, 65535), show_default=True, help="0 finds a free one.")
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on. There is no login.")
+@click.option("--allow-host", multiple=True, metavar="NAME", help="Also answer to this name. Repeat it for several.")
 @click.option("--open", "open_page", is_flag=True, help="Open the page in a browser.")
 @esa_options
 @json_option
-def command(
-    port: int, host: str, allow_host: tuple[str, ...], open_page: bool, as_json: bool, **opening: Any
-) -> None:
+def command(port: int, host: str, allow_host: tuple[str, ...], open_page: bool, as_json: bool, **opening: Any) -> None:
     """Serve the concept explorer and a JSON API.
 
     The address is printed once the server is ready.

@@ -79,9 +79,7 @@ class Shell:
         name, space, part = line.partition(" ")
         if not space:
             return [f"{command} " for command in _COMMANDS if line and command.startswith(line)]
-        titles = (
-            [one.title for one in self._titles.complete(part, _COMPLETIONS)] if name == ":concept" else []
-        )
+        titles = [one.title for one in self._titles.complete(part, _COMPLETIONS)] if name == ":concept" else []
         # readline puts the matches' common start in place of the line, so each must continue it.
         return [
             line + title[len(part) :]
@@ -141,9 +139,7 @@ def _line_editing(shell: Shell, with_history: bool) -> Iterator[None]:
         return
     readline.set_completer_delims("")
     readline.set_completer(lambda line, number: [*shell.completions(line), None][number])
-    readline.parse_and_bind(
-        "bind ^I rl_complete" if "libedit" in (readline.__doc__ or "") else "tab: complete"
-    )
+    readline.parse_and_bind("bind ^I rl_complete" if "libedit" in (readline.__doc__ or "") else "tab: complete")
     readline.set_history_length(_HISTORY_LINES)
     history = data_folder() / "shell-history"
     if with_history:

@@ -53,9 +53,7 @@ class CrossLingualESA:
     ) -> None:
         for esa in (esa_a, esa_b):
             if not isinstance(esa, ESA):
-                raise InputError(
-                    f"CrossLingualESA takes two ESA objects, not {esa!r:.60}. Wrap it: ESA(index)."
-                )
+                raise InputError(f"CrossLingualESA takes two ESA objects, not {esa!r:.60}. Wrap it: ESA(index).")
         if languages is not None and (isinstance(languages, str) or len(languages) != 2):
             raise InputError(f'languages must be two codes, such as ("en", "es"), not {languages!r:.60}.')
         a, b = esa_a.interpreter.base, esa_b.interpreter.base
@@ -68,9 +66,7 @@ class CrossLingualESA:
         if spread and all(own.weighting != "tfidf" for own in recipes):
             richer = max(weighers, key=lambda weigher: weigher.base.lengths().sum())
             spreader = Spreader(Interpreter(richer.base, richer.recipe, self._jobs, CACHE_BYTES))
-        self._a, self._b = (
-            Side(own, other, spreader, self._jobs) for own, other in (weighers, weighers[::-1])
-        )
+        self._a, self._b = (Side(own, other, spreader, self._jobs) for own, other in (weighers, weighers[::-1]))
         self._options: dict[str, Any] = {"recipe": recipe, "spread": spread}
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -140,9 +136,7 @@ def _merged(chunks: Iterable[list[str]]) -> Iterable[list[str]]:
 
 def _interleaved(a: Texts, b: Texts) -> Texts:
     """The texts of `a` and of `b` in turn, over one table of term vectors."""
-    (used_a, numbers_a), (used_b, numbers_b) = (
-        np.unique(one.terms.ids, return_inverse=True) for one in (a, b)
-    )
+    (used_a, numbers_a), (used_b, numbers_b) = (np.unique(one.terms.ids, return_inverse=True) for one in (a, b))
     terms = _stacked(
         a.terms._replace(ids=numbers_a.astype(np.uint32)),
         b.terms._replace(ids=(numbers_b + len(used_a)).astype(np.uint32)),

@@ -34,9 +34,7 @@ def is_sql_dump(path: Path) -> bool:
     return plain_name(path).suffix.lower() == ".sql"
 
 
-def linked_concepts(
-    path: Path, a: KnowledgeBase, b: KnowledgeBase, languages: tuple[str | None, str | None]
-) -> Array:
+def linked_concepts(path: Path, a: KnowledgeBase, b: KnowledgeBase, languages: tuple[str | None, str | None]) -> Array:
     """Rows of (id in `a`, id in `b`). A large table takes a while to read, so the result is cached."""
     head = read_head(path)
     table = _TABLE.search(head)
@@ -50,9 +48,7 @@ def linked_concepts(
     database = _DATABASE.search(head)
     wiki = database[1].decode() if database else path.name.partition("-")[0]
     sides = [_Side(base, str(language), wiki) for base, language in zip((a, b), languages, strict=True)]
-    files = [
-        (str(file.resolve()), file.stat().st_size, file.stat().st_mtime_ns) for file in (path, *_beside(path))
-    ]
+    files = [(str(file.resolve()), file.stat().st_size, file.stat().st_mtime_ns) for file in (path, *_beside(path))]
     key = "langlinks", files, a.identity, b.identity, languages
     return cached(a.snapshot.files, key, lambda: {"pairs": _join(path, *sides)})["pairs"]
 
@@ -120,9 +116,7 @@ def _listed_pages(path: Path) -> Iterator[tuple[int, str]]:
         return ((int(page), _unescaped(title)) for page, title in _rows(path, _ARTICLE_ROW))
     from html import unescape  # the index has titles as the XML spells them
 
-    return (
-        (int(page), unescape(title.decode("utf-8", "replace"))) for page, title in _rows(path, _INDEX_LINE)
-    )
+    return ((int(page), unescape(title.decode("utf-8", "replace"))) for page, title in _rows(path, _INDEX_LINE))
 
 
 def _rows(path: Path, row: re.Pattern[bytes]) -> Iterator[tuple[bytes, ...]]:

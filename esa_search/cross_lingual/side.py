@@ -40,15 +40,11 @@ class _SideWeigher(Weigher):
         first = 0
         for own in super().term_vectors(terms):
             vectors, strengths = self._filled_up(own, terms[first : first + len(own.strengths)])
-            yield TermVectors(
-                self._spreader.spread(vectors, self.recipe) if self._spreader else vectors, strengths
-            )
+            yield TermVectors(self._spreader.spread(vectors, self.recipe) if self._spreader else vectors, strengths)
             first += len(strengths)
 
     def _filled_up(self, own: TermVectors, terms: Sequence[bytes]) -> TermVectors:
-        rows = [
-            row for row in np.flatnonzero(own.vectors.sizes == 0).tolist() if terms[row] in self._lent_terms
-        ]
+        rows = [row for row in np.flatnonzero(own.vectors.sizes == 0).tolist() if terms[row] in self._lent_terms]
         first = 0
         for lent in self._lender.term_vectors([self._lent_terms[terms[row]] for row in rows]) if rows else ():
             places = rows[first : first + len(lent.strengths)]

@@ -27,9 +27,7 @@ def highlight(esa: ESA, text: str, concepts: Iterable[int]) -> list[Piece]:
     parts = evidence.parts_of(np.fromiter(concepts, np.int64))
     shares = parts.values / evidence.weights[np.searchsorted(evidence.ids, parts.ids)]
     evoked: dict[bytes, dict[int, float]] = {}
-    for row, concept, share in zip(
-        parts.row_numbers().tolist(), parts.ids.tolist(), shares.tolist(), strict=True
-    ):
+    for row, concept, share in zip(parts.row_numbers().tolist(), parts.ids.tolist(), shares.tolist(), strict=True):
         evoked.setdefault(evidence.words.terms[row], {})[concept] = share
 
     # Words overlap where an analyzer gives n-grams, so the text is cut wherever one starts or ends.
@@ -47,7 +45,5 @@ def highlight(esa: ESA, text: str, concepts: Iterable[int]) -> list[Piece]:
         for term in terms:
             for concept, share in evoked.get(term, {}).items():
                 evokes[concept] = evokes.get(concept, 0) + share
-        pieces.append(
-            Piece(text[start:end], bool(terms) and terms.isdisjoint(evidence.words.known_terms), evokes)
-        )
+        pieces.append(Piece(text[start:end], bool(terms) and terms.isdisjoint(evidence.words.known_terms), evokes))
     return pieces

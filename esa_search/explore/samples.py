@@ -27,8 +27,7 @@ def sample_words(base: KnowledgeBase) -> list[list[str]]:
     used, numbers = np.unique(drawn["terms"], return_inverse=True)
     spelled = [terms[number] for number in used.tolist()]
     words = [
-        word or term.decode("utf-8", "replace")
-        for word, term in zip(words_for(base, spelled), spelled, strict=True)
+        word or term.decode("utf-8", "replace") for word, term in zip(words_for(base, spelled), spelled, strict=True)
     ]
     samples = (numbers[start:end].tolist() for start, end in pairwise(drawn["starts"].tolist()))
     return [[words[number] for number in sample] for sample in samples if sample]

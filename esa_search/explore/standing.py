@@ -56,9 +56,7 @@ class UnrelatedPairs:
         scores = self._scores(*sorted((words_a, words_b)))
         median, high = np.quantile(scores, [0.5, 0.95]).tolist()
         counts = np.histogram(scores, BIN_EDGES)[0].tolist()
-        return Standing(
-            score, float(np.mean(scores < score)), len(scores), (words_a, words_b), median, high, counts
-        )
+        return Standing(score, float(np.mean(scores < score)), len(scores), (words_a, words_b), median, high, counts)
 
     def _score_samples(self, shorter: int, longer: int) -> Array:
         # No concept gives words to both sides.

@@ -5,13 +5,4 @@ from esa_search.files.judgements import Judgements, read_judgements
 from esa_search.files.pairs import read_pairs
 from esa_search.files.texts import read_text, read_texts
 
-__all__ = [
-    "Judgements",
-    "Row",
-    "Table",
-    "open_table",
-    "read_judgements",
-    "read_pairs",
-    "read_text",
-    "read_texts",
-]
+__all__ = ["Judgements", "Row", "Table", "open_table", "read_judgements", "read_pairs", "read_text", "read_texts"]

@@ -44,11 +44,7 @@ def read_judgements(paths: Iterable[str | os.PathLike[str]] | str | os.PathLike[
             raise SourceError(
                 f"{files[position]} is a matrix of scores. Name the file of its {len(matrix)} texts with it."
             )
-    return [
-        found.get(position) or _read_alone(path)
-        for position, path in enumerate(files)
-        if position not in matrices
-    ]
+    return [found.get(position) or _read_alone(path) for position, path in enumerate(files) if position not in matrices]
 
 
 def _read_alone(path: Path) -> Judgements:
@@ -100,9 +96,7 @@ def _read_table(path: Path) -> Judgements:
                         "Mend or remove the row."
                     )
                 if not all(pair):
-                    raise SourceError(
-                        f"{table.place(number)} has a score but lacks a text. Mend or remove the row."
-                    )
+                    raise SourceError(f"{table.place(number)} has a score but lacks a text. Mend or remove the row.")
                 judgements.pairs.append(pair)
                 judgements.scores.append(score)
     return judgements

@@ -27,9 +27,7 @@ SCORE_NAMES = (
     *("relatedness", "relatednessscore", "simlex999", "mean", "rating", "label"),
 )
 ID_NAME = re.compile(r"(pair|row)?(id|index|no|nr|number|row)|unnamed0")
-NO_SCORE = re.compile(
-    r"(?i)|n/?a|nan|null|none|[+-]?inf(inity)?|-+|\?|#[a-z/0]+[!?]|#n/a|[^a-z]*\d.*|.*\d[.,]\d.*"
-)
+NO_SCORE = re.compile(r"(?i)|n/?a|nan|null|none|[+-]?inf(inity)?|-+|\?|#[a-z/0]+[!?]|#n/a|[^a-z]*\d.*|.*\d[.,]\d.*")
 
 
 @dataclass(frozen=True)
@@ -65,9 +63,7 @@ def find_pair_layout(table: Table, names: tuple[str, str] | None = None) -> Pair
         numbers = [column for column in others if column in numeric]
         if header:
             scores = [
-                column
-                for column in numbers
-                if labels[column] and not ID_NAME.fullmatch(name_key(labels[column]))
+                column for column in numbers if labels[column] and not ID_NAME.fullmatch(name_key(labels[column]))
             ]
         else:
             scores = [column for column in numbers if column > second] or numbers
@@ -94,9 +90,7 @@ def _find_header(head: list[Row], names: tuple[str, str] | None) -> Row | None:
     return found
 
 
-def _named_pair(
-    labels: Sequence[str], names: tuple[str, str] | None, plain: bool = True
-) -> tuple[int, int] | None:
+def _named_pair(labels: Sequence[str], names: tuple[str, str] | None, plain: bool = True) -> tuple[int, int] | None:
     keys = [name_key(label[:40]) for label in labels[:100]]
     known = (*PLAIN_NAMES, " ".join(map(name_key, names or ()))) if plain else ()
     for pair in combinations(range(len(keys)), 2):
@@ -116,9 +110,7 @@ def _below_notes(head: list[Row]) -> list[Row]:
     return []
 
 
-def _text_columns(
-    table: Table, rows: list[Row], labels: Sequence[str], numeric: list[int]
-) -> tuple[int, int]:
+def _text_columns(table: Table, rows: list[Row], labels: Sequence[str], numeric: list[int]) -> tuple[int, int]:
     texts = [column for column in _used_columns(rows, len(labels)) if column not in numeric]
     if len(texts) > 2:
         shown = labels if any(labels) else rows[0].cells
@@ -129,9 +121,7 @@ def _text_columns(
     if len(texts) == 2:
         return texts[0], texts[1]
     if len(labels) < 2:
-        raise SourceError(
-            f"{table.place(rows[0].number)} has one text, and a pair needs two. Separate them by a tab."
-        )
+        raise SourceError(f"{table.place(rows[0].number)} has one text, and a pair needs two. Separate them by a tab.")
     return 0, 1
 
 

@@ -16,9 +16,7 @@ WORD_DELIMITER = " "
 """For a file with no other delimiter, as the MEN word pairs are published."""
 
 
-def read_pairs(
-    path: str | os.PathLike[str], names: tuple[str, str] | None = None
-) -> Iterator[list[tuple[str, str]]]:
+def read_pairs(path: str | os.PathLike[str], names: tuple[str, str] | None = None) -> Iterator[list[tuple[str, str]]]:
     """Chunks of the pairs in a file, or in standard input for "-", in order and in flat memory.
 
     `names` is another header that the two columns may have, such as ("en", "es").

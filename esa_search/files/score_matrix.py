@@ -38,12 +38,8 @@ def matrix_pairs(texts: list[str], matrix: Matrix, path: Path) -> tuple[list[tup
     above = [matrix[row][column] for row, column in places]
     below = [matrix[column][row] for row, column in places]
     if any(above) and any(below) and above != below:
-        raise SourceError(
-            f"{path} gives a pair different scores above and below the diagonal. Keep one half."
-        )
+        raise SourceError(f"{path} gives a pair different scores above and below the diagonal. Keep one half.")
     scores = [score for score in (above if any(above) else below) if score is not None]
     if len(scores) < len(places):
-        raise SourceError(
-            f"{path} lacks {len(places) - len(scores)} of its scores. Fill every cell of one half."
-        )
+        raise SourceError(f"{path} lacks {len(places) - len(scores)} of its scores. Fill every cell of one half.")
     return [(texts[row], texts[column]) for row, column in places], scores

@@ -10,14 +10,7 @@ from esa_indexer.sources.layout import text_columns
 from esa_indexer.sources.text_files import split_markup
 from esa_indexer.tables.json_files import JSON_SUFFIXES, holds_json
 from esa_indexer.tables.names import find_column, list_columns
-from esa_indexer.tables.table import (
-    DELIMITERS,
-    HEADER_ROWS,
-    SPREADSHEET_SUFFIXES,
-    Table,
-    open_table,
-    text_table,
-)
+from esa_indexer.tables.table import DELIMITERS, HEADER_ROWS, SPREADSHEET_SUFFIXES, Table, open_table, text_table
 from esa_indexer.tables.text import TextFile, open_text
 
 CHUNK_CHARACTERS = 1 << 20
@@ -62,9 +55,7 @@ def _column_chunks(table: Table, name: str | None) -> Iterator[list[str]]:
         raise SourceError(f"{table.label} has a header but no rows. Save it again.")
     for block in table.blocks(start, width):
         present = [block.columns[column] for column in columns if column < len(block.columns)]
-        yield ["\n\n".join(filter(None, cells)) for cells in zip(*present, strict=True)] or [""] * len(
-            block.numbers
-        )
+        yield ["\n\n".join(filter(None, cells)) for cells in zip(*present, strict=True)] or [""] * len(block.numbers)
 
 
 def _find_columns(table: Table, name: str | None) -> tuple[int, int, list[int]]:

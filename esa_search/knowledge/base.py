@@ -72,9 +72,7 @@ class KnowledgeBase:
         return self.snapshot.identity, self.fields.text, self.fields.lead, self.analyzers.marks
 
     def lengths(self) -> Array:
-        return _weighted_sum(
-            self.fields.text.values(), (self._column(length_key(name)) for name in self.fields.text)
-        )
+        return _weighted_sum(self.fields.text.values(), (self._column(length_key(name)) for name in self.fields.text))
 
     def title_lengths(self) -> Array:
         return self._column(length_key(self.fields.title_words or ""))
@@ -101,8 +99,7 @@ class KnowledgeBase:
         """In order: every term that so many concepts have in their text, and perhaps others."""
         fields, marks = self.fields.text, self.analyzers.marks
         own = (
-            [marks[name] + term for term in self.snapshot.terms(name, least_concepts / len(fields))]
-            for name in fields
+            [marks[name] + term for term in self.snapshot.terms(name, least_concepts / len(fields))] for name in fields
         )
         return sorted(set().union(*own))
 
@@ -118,9 +115,7 @@ class KnowledgeBase:
         weights = weights or self.fields.text
         names = [self.fields.lead, self.fields.title_words] if with_names and self.fields.lead else []
         parts = [
-            self.snapshot.postings(name, self.analyzers.in_field(name, terms))
-            for name in (*weights, *names)
-            if name
+            self.snapshot.postings(name, self.analyzers.in_field(name, terms)) for name in (*weights, *names) if name
         ]
         if len(parts) > 1:
             parts = aligned(parts)
@@ -132,8 +127,7 @@ class KnowledgeBase:
     def field_weights(self, terms: Sequence[bytes]) -> Array | float:
         """Fields with different analyzers share no terms, so their weights must apply to the terms themselves."""
         weights = {
-            self.analyzers.marks[name]: weight
-            for name, weight in sorted(self.fields.text.items(), key=lambda f: f[1])
+            self.analyzers.marks[name]: weight for name, weight in sorted(self.fields.text.items(), key=lambda f: f[1])
         }
         return np.array([weights[term[:1]] for term in terms]) if len(weights) > 1 else 1.0
 
@@ -145,9 +139,7 @@ class KnowledgeBase:
                 f"{self.snapshot.files} has no links, which a recipe with link_weight needs. "
                 "Build it from a dump, or from JSON Lines with `links`."
             )
-        first_of_title = {
-            title.encode(): id for id, title in reversed(list(enumerate(self.catalogue.titles)))
-        }
+        first_of_title = {title.encode(): id for id, title in reversed(list(enumerate(self.catalogue.titles)))}
         sources = self.snapshot.postings(LINKS, [*first_of_title])
         targets = np.repeat(np.array([*first_of_title.values()]), sources.sizes)
         return from_entries(sources.ids, targets, sources.values, self.size)

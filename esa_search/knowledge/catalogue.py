@@ -41,12 +41,8 @@ class Catalogue:
         for own, summary, live, first in zip(
             by_segment, self._summaries, snapshot.live_docs, snapshot.firsts, strict=False
         ):
-            titles, urls, sources = (
-                unpack_strings(summary, name, live[own - first]) for name in (TITLE, URL, SOURCE)
-            )
-            self._names[own, 0] = [
-                title or f"Document {id}" for id, title in zip(own.tolist(), titles, strict=True)
-            ]
+            titles, urls, sources = (unpack_strings(summary, name, live[own - first]) for name in (TITLE, URL, SOURCE))
+            self._names[own, 0] = [title or f"Document {id}" for id, title in zip(own.tolist(), titles, strict=True)]
             self._names[own, 1] = [url or None for url in urls]
             self._names[own, 2] = [source or None for source in sources]
         self._decoded[ids] = True

@@ -38,9 +38,7 @@ def cached(files: IndexFiles, key: Any, compute: Callable[[], dict[str, Array]])
 
 def _drop_oldest(folder: Path) -> None:
     total = 0
-    newest_first = sorted(
-        ((path.stat(), path) for path in folder.iterdir()), key=lambda file: -file[0].st_mtime
-    )
+    newest_first = sorted(((path.stat(), path) for path in folder.iterdir()), key=lambda file: -file[0].st_mtime)
     for state, path in newest_first[1:]:
         total += state.st_size
         if total > LARGEST_CACHE:

@@ -35,14 +35,10 @@ class Fields:
     url: str | None
 
 
-def choose_fields(
-    snapshot: Snapshot, notes: Mapping[str, Any], field: FieldSpec, title_field: str | None
-) -> Fields:
+def choose_fields(snapshot: Snapshot, notes: Mapping[str, Any], field: FieldSpec, title_field: str | None) -> Fields:
     """`notes` are empty for another application's index."""
     schema = snapshot.schema
-    if notes and not (
-        schema[TITLE].stored and all(_has_words(schema[name]) for name in notes.get("fields", [TEXT]))
-    ):
+    if notes and not (schema[TITLE].stored and all(_has_words(schema[name]) for name in notes.get("fields", [TEXT]))):
         raise ValueError("its fields have changed")
     if "fields" in notes:  # a copy made by `optimize`
         field, title_field = field or notes["fields"], title_field or TITLE
@@ -71,9 +67,7 @@ def _weights(field: Any, snapshot: Snapshot) -> dict[str, float]:
     indexed = [name for name, kind in snapshot.field_types().items() if _has_words(kind)]
     for name, weight in weights.items():
         if not isinstance(name, str) or name not in snapshot.schema or not _has_words(snapshot.schema[name]):
-            raise InputError(
-                f"{snapshot.files} has no words in a field {name!r}. Choose among: {_listed(indexed)}."
-            )
+            raise InputError(f"{snapshot.files} has no words in a field {name!r}. Choose among: {_listed(indexed)}.")
         if not isinstance(weight, Real) or not 0 < float(weight) < math.inf:
             raise InputError(f"The weight of field {name!r} must be a number above 0, not {weight!r}.")
     return {name: float(weight / min(weights.values())) for name, weight in weights.items()}
@@ -92,9 +86,7 @@ def _has_words(kind: Any) -> bool:
 def _is_prose(kind: Any) -> bool:
     if not _has_words(kind) or isinstance(kind, _NOT_PROSE):
         return False
-    return not any(
-        isinstance(step, analysis.NgramFilter | analysis.NgramTokenizer) for step in _steps(kind.analyzer)
-    )
+    return not any(isinstance(step, analysis.NgramFilter | analysis.NgramTokenizer) for step in _steps(kind.analyzer))
 
 
 def _steps(analyzer: Any) -> list[Any]:
@@ -106,9 +98,7 @@ def _steps(analyzer: Any) -> list[Any]:
 
 
 def _pick_text(snapshot: Snapshot) -> str:
-    prose = [
-        name for name, kind in snapshot.field_types().items() if _is_prose(kind) and snapshot.has_field(name)
-    ]
+    prose = [name for name, kind in snapshot.field_types().items() if _is_prose(kind) and snapshot.has_field(name)]
     bodies = [name for name in prose if name.lower() not in _METADATA_NAMES]
     for candidates in (prose, bodies, [name for name in bodies if name.lower() in _TEXT_NAMES]):
         if len(candidates) == 1:
@@ -122,9 +112,7 @@ def _pick_title(snapshot: Snapshot, stored: list[str], text: Mapping[str, float]
     if title := _first_named(stored, _TITLE_NAMES):
         return title
     unique = [name for name in stored if getattr(snapshot.schema[name], "unique", False)]
-    others = [
-        name for name in stored if name not in text and not isinstance(snapshot.schema[name], fields.BOOLEAN)
-    ]
+    others = [name for name in stored if name not in text and not isinstance(snapshot.schema[name], fields.BOOLEAN)]
     for candidates in (unique, others, stored):
         if len(candidates) == 1:
             return candidates[0]

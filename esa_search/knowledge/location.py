@@ -44,9 +44,7 @@ def locate(index: Any, index_name: str | None, trust: bool) -> Location:
 
     storage = getattr(index, "storage", None)
     if not isinstance(storage, FileStorage | RamStorage) or not hasattr(index, "indexname"):
-        raise InputError(
-            f"index must be a folder, or a Whoosh index on disk or in memory, not {index!r:.80}."
-        )
+        raise InputError(f"index must be a folder, or a Whoosh index on disk or in memory, not {index!r:.80}.")
     place = _RamFiles(storage) if isinstance(storage, RamStorage) else Path(storage.folder).absolute()
     # Not `index.schema`, which would outlive a rebuild with another analyzer.
     return Location(IndexFiles(place), index.indexname, True, getattr(index, "_schema", None))

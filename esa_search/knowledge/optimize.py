@@ -45,11 +45,7 @@ def optimize(
     """
     folder = Path(index).expanduser()
     location = locate(source, index_name, trust)
-    if (
-        location.files
-        and isinstance(place := location.files.place, Path)
-        and place.resolve() == folder.resolve()
-    ):
+    if location.files and isinstance(place := location.files.place, Path) and place.resolve() == folder.resolve():
         raise InputError(f"{folder} is the index that is being copied. Give another folder.")
     with open_workspace(folder, overwrite) as workspace:
         base = KnowledgeBase(Reading(location, field, title_field, analyzer))
@@ -73,11 +69,7 @@ def _own_parts(base: KnowledgeBase) -> tuple[Any, list[dict[str, Any]]]:
     """Schema and stored fields for an index that we built, less what stock Whoosh has added to them since."""
     snapshot = base.snapshot
     indexed = [name for name in (*base.fields.text, base.fields.lead, base.fields.title_words) if name]
-    kinds = {
-        name: kind
-        for name, kind in snapshot.schema.items()
-        if name == LINKS or isinstance(kind, fields.STORED)
-    }
+    kinds = {name: kind for name, kind in snapshot.schema.items() if name == LINKS or isinstance(kind, fields.STORED)}
     schema = fields.Schema(**kinds | {name: _text_field(base, name, name == TITLE) for name in indexed})
     attach_notes(schema, **base.notes)
     segments = zip(snapshot.segments, snapshot.live_docs, strict=True)
@@ -95,15 +87,12 @@ def _foreign_parts(base: KnowledgeBase) -> tuple[Any, list[dict[str, Any]]]:
     attach_notes(schema, fields=base.fields.text)
     rows = zip(base.catalogue.names(np.arange(base.size)).tolist(), base.senses().tolist(), strict=True)
     return schema, [
-        {name: value for name, value in zip(names, (*row, sense), strict=True) if value}
-        for row, sense in rows
+        {name: value for name, value in zip(names, (*row, sense), strict=True) if value} for row, sense in rows
     ]
 
 
 def _text_field(base: KnowledgeBase, name: str, stored: bool) -> Any:
-    return fields.TEXT(
-        base.reading.analyzer or base.snapshot.schema[name].analyzer, phrase=False, stored=stored
-    )
+    return fields.TEXT(base.reading.analyzer or base.snapshot.schema[name].analyzer, phrase=False, stored=stored)
 
 
 def _check_storable(schema: Any) -> None:

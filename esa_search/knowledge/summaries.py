@@ -32,9 +32,7 @@ _MADE_FROM_TEXT = {
 }
 
 
-def summarise(
-    segment: SegmentReader, files: IndexFiles, fields: Fields, ours: bool, trust: bool
-) -> dict[str, Array]:
+def summarise(segment: SegmentReader, files: IndexFiles, fields: Fields, ours: bool, trust: bool) -> dict[str, Array]:
     if ours and fields.title == TITLE and isinstance(files.place, Path):
         summary = read_arrays(files.place / f"{segment.name}{SUMMARY_ENDING}")
         if summary is not None:
@@ -47,9 +45,7 @@ def summarise(
 class _Summary(dict[str, Array]):
     """Lengths are found when first asked for, so a recipe that needs none is spared that pass."""
 
-    def __init__(
-        self, names: dict[str, Array], segment: SegmentReader, files: IndexFiles, measured: list[str]
-    ) -> None:
+    def __init__(self, names: dict[str, Array], segment: SegmentReader, files: IndexFiles, measured: list[str]) -> None:
         super().__init__(names)
         self._segment, self._files = segment, files
         self._fields = {length_key(name): name for name in measured}
@@ -63,9 +59,7 @@ class _Summary(dict[str, Array]):
         return self[key]
 
 
-def _read_names(
-    segment: SegmentReader, files: IndexFiles, fields: Fields, ours: bool, trust: bool
-) -> dict[str, Array]:
+def _read_names(segment: SegmentReader, files: IndexFiles, fields: Fields, ours: bool, trust: bool) -> dict[str, Array]:
     stored = []
     with (
         progress_bar("Reading titles, once", segment.doc_count, " documents") as advance,

@@ -38,9 +38,7 @@ def related_words(interpreter: Interpreter, text: str, k: int) -> list[RelatedWo
     dense[vector.ids] = vector.values
     one = np.ones(1)
     dots = (lexicon.vectors @ dense).astype(np.float64)
-    scores = cosine(
-        dots, lean, corrected_length(one, lean), lexicon.leans, corrected_length(one, lexicon.leans)
-    )
+    scores = cosine(dots, lean, corrected_length(one, lean), lexicon.leans, corrected_length(one, lexicon.leans))
     own = _terms_of(interpreter, [text])[0]
     rows = best_places(scores, k + len(own))
     words = [lexicon.words[row] for row in rows]

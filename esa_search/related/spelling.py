@@ -18,9 +18,7 @@ def words_for(base: KnowledgeBase, terms: list[bytes]) -> list[str | None]:
     """Per term its commonest written form, or None for a stem that no known word gives."""
     if base.notes and "fields" not in base.notes:
         return [*_own_words(base, terms)]
-    if not any(
-        _stems(base.reading.analyzer or base.snapshot.schema[name].analyzer) for name in base.fields.text
-    ):
+    if not any(_stems(base.reading.analyzer or base.snapshot.schema[name].analyzer) for name in base.fields.text):
         mark_length = max(map(len, base.analyzers.marks.values()))
         return [term[mark_length:].decode("utf-8", "replace") for term in terms]
     words = list(dict.fromkeys(_words_held(base)))
@@ -61,9 +59,7 @@ def _words_held(base: KnowledgeBase) -> Iterator[str]:
 
 def concepts_with(base: KnowledgeBase, terms: list[bytes]) -> list[int]:
     """Per term, about how many concepts have it; read from the term table alone."""
-    counts = (
-        base.snapshot.most_docs(name, base.analyzers.in_field(name, terms)) for name in base.fields.text
-    )
+    counts = (base.snapshot.most_docs(name, base.analyzers.in_field(name, terms)) for name in base.fields.text)
     return [*map(sum, zip(*(own.tolist() for own in counts), strict=True))]
 
 

@@ -88,9 +88,7 @@ def top_concepts(terms: Sparse, vectors: Sparse, sums: Array, all_ids: Array, al
 
 
 @Kernel
-def unit_vectors(
-    terms: Sparse, vectors: Sparse, sums: Array, starts: Array, ids: Array, values: Array
-) -> None:
+def unit_vectors(terms: Sparse, vectors: Sparse, sums: Array, starts: Array, ids: Array, values: Array) -> None:
     """Fills a sparse row per text. `ids` and `values` have room for every entry that is touched, and one more."""
     concepts = vectors[1]
     for text in range(len(starts) - 1):
@@ -133,9 +131,7 @@ def squared_lengths(terms: Sparse, vectors: Sparse, sums: Array, squares: Array)
 
 
 @Kernel
-def term_dots(
-    vectors: Sparse, terms: Array, by_concept: Sparse, others: Sparse, overlaps: Array, dots: Array
-) -> None:
+def term_dots(vectors: Sparse, terms: Array, by_concept: Sparse, others: Sparse, overlaps: Array, dots: Array) -> None:
     """Fills the dot product of each of `terms` with each of the texts `others`.
 
     `by_concept` has, per concept, the others' terms that evoke it. So two terms are multiplied once, however many

@@ -19,9 +19,12 @@ _ROWS_AT_ONCE = 128
 
 
 def relatedness_matrix(
-    interpreter: Interpreter, texts: Iterable[str], other_interpreter: Interpreter, others: Iterable[str] | None,
+    interpreter: Interpreter,
+    texts: Iterable[str],
+    other_interpreter: Interpreter,
+    others: Iterable[str] | None,
     threads: int,
-) -> Array:  # fmt: skip
+) -> Array:
     """The two interpreters must number their concepts alike."""
     rows = [text for chunk in text_chunks(texts) for text in chunk]
     columns = rows if others is None else [text for chunk in text_chunks(others) for text in chunk]

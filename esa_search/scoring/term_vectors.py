@@ -32,15 +32,11 @@ class Weigher:
         if recipe.weighting == "tfidf":
             self._concept_factors = self._cached("norms", self._inverse_norms)
         else:
-            self._concept_factors = recipe.concept_factors(
-                base.lengths(), base.title_lengths(), base.senses()
-            )
+            self._concept_factors = recipe.concept_factors(base.lengths(), base.title_lengths(), base.senses())
 
     def term_vectors(self, terms: Sequence[bytes]) -> Iterator[TermVectors]:
         """For runs of `terms`, in order."""
-        return map_threads(
-            lambda run: self._weigh(run, self._read(run)), self.base.in_runs(terms), self._threads
-        )
+        return map_threads(lambda run: self._weigh(run, self._read(run)), self.base.in_runs(terms), self._threads)
 
     def background(self) -> Array:
         """The direction of the whole corpus read as one text, scaled by the root of the share to remove."""
@@ -62,9 +58,7 @@ class Weigher:
             vectors = recipe.follow_links(vectors, *self._links)
         norms = np.sqrt(vectors.sums(vectors.values**2))
         strengths = recipe.strengths(norms, postings.sizes, self.base.size) * self.base.field_weights(terms)
-        return TermVectors(
-            vectors._replace(values=vectors.values / np.repeat(norms, vectors.sizes)), strengths
-        )
+        return TermVectors(vectors._replace(values=vectors.values / np.repeat(norms, vectors.sizes)), strengths)
 
     def _inverse_norms(self) -> Array:
         def squares(terms: Sequence[bytes]) -> tuple[Array, Array]:
@@ -98,6 +92,4 @@ class Weigher:
         return sums
 
     def _cached(self, key: object, compute: Callable[[], Array]) -> Array:
-        return cached(self.base.snapshot.files, (self.base.identity, key), lambda: {"values": compute()})[
-            "values"
-        ]
+        return cached(self.base.snapshot.files, (self.base.identity, key), lambda: {"values": compute()})["values"]

@@ -51,9 +51,7 @@ class _Contents:
             start = self.vectors.starts[first]
             end = start + len(new.ids)
             starts, ids, values = self.vectors
-            starts, ids, values = self.vectors = Rows(
-                grown(starts, stop + 1), grown(ids, end), grown(values, end)
-            )
+            starts, ids, values = self.vectors = Rows(grown(starts, stop + 1), grown(ids, end), grown(values, end))
             starts[first + 1 : stop + 1], ids[start:end], values[start:end] = (
                 start + new.starts[1:],
                 new.ids,
@@ -99,9 +97,7 @@ class VectorCache:
             vectors, strengths, term_leans = contents.vectors, contents.strengths, contents.leans
             self._contents = None if full else contents
         weighted = Rows(starts, terms, recipe.text_weights(counts) * strengths.take(terms))
-        leans = (
-            weighted.sums(weighted.values * term_leans.take(terms)) if with_leans else np.zeros(len(texts))
-        )
+        leans = weighted.sums(weighted.values * term_leans.take(terms)) if with_leans else np.zeros(len(texts))
         return Texts(weighted, vectors, leans, contents.counter)
 
 

@@ -122,9 +122,7 @@ class Collection:
     def _search(self, texts: list[str], k: int, mode: str, feedback: bool) -> list[list[Hit]]:
         count = FUSED_CONCEPTS if mode == "fused" else layout.CONCEPTS_PER_TEXT
         results = []
-        for text, *concepts in zip(
-            texts, *layout.strongest_concepts(self._interpreter, texts, count), strict=True
-        ):
+        for text, *concepts in zip(texts, *layout.strongest_concepts(self._interpreter, texts, count), strict=True):
             query = self._ranker.query(text, *concepts)
             scores = self._ranker.scores(query)
             if mode != "bm25" and np.count_nonzero(scores.concepts > 0) < FEW_DOCUMENTS:
@@ -185,9 +183,7 @@ class Collection:
         elif isinstance(document, Integral) and not isinstance(document, bool):
             for doc in np.flatnonzero(self._documents.page_ids() == document).tolist():
                 return int(doc)
-        raise InputError(
-            f"{self.folder} has no document {document!r:.80}. Give the title or id of a search's hit."
-        )
+        raise InputError(f"{self.folder} has no document {document!r:.80}. Give the title or id of a search's hit.")
 
 
 def _in_mode(scores: Scores, mode: str) -> Array:
@@ -198,9 +194,7 @@ def _in_mode(scores: Scores, mode: str) -> Array:
 
 def _as_mode(mode: Any) -> str:
     if not isinstance(mode, str) or mode.lower() not in MODES:
-        raise InputError(
-            f"mode must be {', '.join(map(repr, MODES[:-1]))} or {MODES[-1]!r}, not {mode!r:.40}."
-        )
+        raise InputError(f"mode must be {', '.join(map(repr, MODES[:-1]))} or {MODES[-1]!r}, not {mode!r:.40}.")
     return mode.lower()
 
 

@@ -140,8 +140,4 @@ def _fingerprint(base: KnowledgeBase) -> str:
             digest.update(np.append(postings.ids, postings.values).astype("<f8").tobytes())
         return {"digest": np.frombuffer(digest.digest(), np.uint8)}
 
-    return (
-        cached(base.snapshot.files, ("fingerprint", base.identity, base.fields), compute)["digest"]
-        .tobytes()
-        .hex()
-    )
+    return cached(base.snapshot.files, ("fingerprint", base.identity, base.fields), compute)["digest"].tobytes().hex()

@@ -67,9 +67,7 @@ class Ranker:
         self._dampers = (BM25_K1 * (1 - BM25_B + BM25_B * lengths / (lengths.mean() or 1))).astype(np.float32)
         self.words = WeightedPostings(documents.snapshot, TEXT, self._bm25_weights)
         self._concepts = WeightedPostings(
-            documents.snapshot,
-            layout.CONCEPTS,
-            lambda rows: np.divide(rows.values, layout.WEIGHT_STEPS, dtype="f4"),
+            documents.snapshot, layout.CONCEPTS, lambda rows: np.divide(rows.values, layout.WEIGHT_STEPS, dtype="f4")
         )
         # The documents that give feedback are mostly hits as well.
         self.stored = lru_cache(4 * FEEDBACK_DOCUMENTS)(self._read_stored)
@@ -125,9 +123,7 @@ class Ranker:
         counter, rows = vocabulary.counter, vocabulary.counter.count(texts)
         if len(vocabulary.idf) < counter.term_count:
             new = counter.terms(np.arange(len(vocabulary.idf), counter.term_count))
-            vocabulary.idf = np.append(
-                vocabulary.idf, self._idf(self._documents.snapshot.most_docs(TEXT, new))
-            )
+            vocabulary.idf = np.append(vocabulary.idf, self._idf(self._documents.snapshot.most_docs(TEXT, new)))
         weights = self._saturated(rows.values, np.repeat(docs, rows.sizes)) * vocabulary.idf[rows.ids]
         weights *= np.repeat(shares / np.sqrt(rows.sums(weights**2) + 1e-300), rows.sizes)
         # In order of first use, so that ties do not depend on what the counter has seen before.

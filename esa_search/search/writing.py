@@ -36,14 +36,18 @@ _SAMPLE_CHARACTERS = 20_000
 
 
 def write_collection(
-    sources: Any, folder: Path, interpreter: Interpreter, options: ReadOptions, language: str | None,
-    threads: int, overwrite: bool, progress: bool,
-) -> None:  # fmt: skip
+    sources: Any,
+    folder: Path,
+    interpreter: Interpreter,
+    options: ReadOptions,
+    language: str | None,
+    threads: int,
+    overwrite: bool,
+    progress: bool,
+) -> None:
     language = language_code(language or interpreter.base.notes.get("language") or "en")
     if any(folder.glob("*.toc")) and layout.read_origin(folder) is None:
-        raise BuildError(
-            f"{folder} holds an index that is no collection, so it is left alone. Give another folder."
-        )
+        raise BuildError(f"{folder} holds an index that is no collection, so it is left alone. Give another folder.")
     with open_workspace(folder, overwrite) as workspace:
         opened = open_sources(resolve_names(sources, None, progress), options)
         schema, segments, sample = layout.make_collection_schema(language), [], ""
@@ -70,9 +74,7 @@ def _read(sources: Sequence[Source], skipped: Counter[str], progress: bool) -> I
     """Batches of stored fields. Skipped records use up an id, so ids are places in the user's data."""
     sizes = [source.size for source in sources]
     next_id = 0
-    with progress_bar(
-        "Indexing", None if None in sizes else sum(filter(None, sizes)), "B", progress
-    ) as advance:
+    with progress_bar("Indexing", None if None in sizes else sum(filter(None, sizes)), "B", progress) as advance:
         for source in sources:
             for batch in source.batches():
                 documents = []
@@ -98,9 +100,7 @@ class _Segment:
 
     def add(self, documents: list[dict[str, Any]]) -> None:
         texts = [layout.searched_text(document) for document in documents]
-        found = map_threads(
-            partial(layout.strongest_concepts, self._interpreter), text_chunks(texts), self._threads
-        )
+        found = map_threads(partial(layout.strongest_concepts, self._interpreter), text_chunks(texts), self._threads)
         ids, weights = map(np.concatenate, zip(*found, strict=True))
         steps = np.rint(weights * layout.WEIGHT_STEPS).astype(np.uint32)
         kept = steps > 0

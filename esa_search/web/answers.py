@@ -53,9 +53,7 @@ class SharedConcept(Named):
 class Piece(BaseModel):
     text: str
     unknown: bool
-    evokes: dict[str, float] = Field(
-        description="Per concept id, the share of its weight that this word gives."
-    )
+    evokes: dict[str, float] = Field(description="Per concept id, the share of its weight that this word gives.")
 
 
 class Concepts(BaseModel):

@@ -26,9 +26,7 @@ _REFUSALS: dict[int | str, dict[str, Any]] = {
 
 
 def routes(service: Service) -> APIRouter:
-    router = APIRouter(
-        prefix="/api", responses=_REFUSALS, generate_unique_id_function=lambda route: route.name
-    )
+    router = APIRouter(prefix="/api", responses=_REFUSALS, generate_unique_id_function=lambda route: route.name)
     for add in (_add_single_texts, _add_batches, _add_browsing):
         add(router, service)
     return router
@@ -50,8 +48,7 @@ def _add_single_texts(router: APIRouter, service: Service) -> None:
 
     @router.get("/concepts", response_model=answers.Concepts)
     async def get_concepts(
-        text: Annotated[str, Query(max_length=limits.TEXT_CHARACTERS, examples=["Jaguar car models"])],
-        k: _QueryK = 10,
+        text: Annotated[str, Query(max_length=limits.TEXT_CHARACTERS, examples=["Jaguar car models"])], k: _QueryK = 10
     ) -> Response:
         """The concepts that a text evokes, best first, and the words that the index does not know."""
         return await look_up(text, k, False)
@@ -101,9 +98,7 @@ def _add_batches(router: APIRouter, service: Service) -> None:
 
         def work(esa: ESA) -> dict[str, Any]:
             results = esa.classify(body.texts, body.labels, refine=body.refine, k=body.k)
-            return {
-                "results": [{"label": r.label, "score": r.score, "concepts": r.concepts} for r in results]
-            }
+            return {"results": [{"label": r.label, "score": r.score, "concepts": r.concepts} for r in results]}
 
         descriptions = body.labels.values() if isinstance(body.labels, dict) else ()
         return await answer(work, _size(body.texts, body.labels, descriptions) + len(body.texts) * body.k)

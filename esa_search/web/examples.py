@@ -42,9 +42,7 @@ def examples(esa: ESA, titles: TitleCompleter, samples: list[list[str]]) -> dict
         return {"texts": _TEXTS, "pairs": _PAIRS, "titles": known, "lists": _LISTS}
     samples, size = samples[:_OWN_EXAMPLES], _WORDS_PER_EXAMPLE
     texts = [" ".join(words[:size]) for words in samples]
-    halves = [
-        (text, " ".join(words[size : 2 * size]) or text) for text, words in zip(texts, samples, strict=True)
-    ]
+    halves = [(text, " ".join(words[size : 2 * size]) or text) for text, words in zip(texts, samples, strict=True)]
     evoked = [concept.title for concepts in esa.concepts_batch(texts, 1) for concept in concepts]
     return {
         "texts": texts[:4],

@@ -9,9 +9,7 @@ from esa_search.web import limits
 Text = Annotated[str, Field(max_length=limits.TEXT_CHARACTERS)]
 Batch = Annotated[list[Text], Field(max_length=limits.BATCH_SIZE, fail_fast=True)]
 K = Annotated[int, Field(ge=1, le=limits.K, strict=True, description="How many concepts.")]
-Highlight = Annotated[
-    bool, Field(description="Also return the text in pieces, with the concepts that each evokes.")
-]
+Highlight = Annotated[bool, Field(description="Also return the text in pieces, with the concepts that each evokes.")]
 Names = Annotated[list[Text], Field(max_length=limits.LABELS, fail_fast=True)]
 Descriptions = Annotated[dict[Text, Text], Field(max_length=limits.LABELS)]
 

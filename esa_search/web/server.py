@@ -25,9 +25,7 @@ def listen(host: str, port: int) -> socket.socket:
             raise InputError(
                 f"Port {port} is taken. Stop what is using it, or choose another with --port (0 finds one)."
             ) from error
-        raise InputError(
-            f"Cannot listen on {host}, port {port}: {error.strerror}. Check --host and --port."
-        ) from error
+        raise InputError(f"Cannot listen on {host}, port {port}: {error.strerror}. Check --host and --port.") from error
 
 
 def address_of(listener: socket.socket) -> str:

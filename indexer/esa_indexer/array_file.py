@@ -25,11 +25,7 @@ def write_arrays(path: Path, arrays: Mapping[str, Array]) -> None:
     try:
         with unfinished.open("wb") as file:
             for part in parts:
-                data = (
-                    part
-                    if isinstance(part, bytes)
-                    else np.ascontiguousarray(part).ravel().view(np.uint8).data
-                )
+                data = part if isinstance(part, bytes) else np.ascontiguousarray(part).ravel().view(np.uint8).data
                 for piece in (data, bytes(-len(data) % _WORD)):
                     checksum.update(piece)
                     file.write(piece)
@@ -42,9 +38,7 @@ def write_arrays(path: Path, arrays: Mapping[str, Array]) -> None:
 def map_file(path: Path) -> Any:
     """The file's bytes, safe to share between threads and forks, and readable after it is deleted."""
     with path.open("rb") as file:
-        return (
-            mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if os.fstat(file.fileno()).st_size else b""
-        )
+        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if os.fstat(file.fileno()).st_size else b""
 
 
 def parse_arrays(data: Any) -> dict[str, Array]:
@@ -70,14 +64,9 @@ def read_arrays(path: Path) -> dict[str, Array] | None:
 
 def pack_strings(name: str, strings: Sequence[str]) -> dict[str, Array]:
     encoded = [string.encode("utf-8", "replace") for string in strings]
-    return {
-        name: np.frombuffer(b"".join(encoded), np.uint8),
-        f"{name}.starts": starts_of([*map(len, encoded)]),
-    }
+    return {name: np.frombuffer(b"".join(encoded), np.uint8), f"{name}.starts": starts_of([*map(len, encoded)])}
 
 
 def unpack_strings(arrays: Mapping[str, Array], name: str, rows: Array) -> list[str]:
     data, starts = arrays[name].data, arrays[f"{name}.starts"]
-    return [
-        str(data[a:b], "utf-8") for a, b in zip(starts[rows].tolist(), starts[rows + 1].tolist(), strict=True)
-    ]
+    return [str(data[a:b], "utf-8") for a, b in zip(starts[rows].tolist(), starts[rows + 1].tolist(), strict=True)]

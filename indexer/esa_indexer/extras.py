@@ -12,6 +12,5 @@ def require(module: str, extra: str) -> ModuleType:
         return importlib.import_module(module)
     except ImportError as error:
         raise MissingExtraError(
-            f"This needs {module}, which is not installed. "
-            f'In the esa-search folder, run: pip install ".[{extra}]"'
+            f'This needs {module}, which is not installed. In the esa-search folder, run: pip install ".[{extra}]"'
         ) from error

@@ -6,9 +6,7 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def progress_bar(
-    label: str, total: int | None, unit: str, wanted: bool = True
-) -> Iterator[Callable[[int], object]]:
+def progress_bar(label: str, total: int | None, unit: str, wanted: bool = True) -> Iterator[Callable[[int], object]]:
     """Yields a function that advances the bar. Quick work shows none."""
     if not (wanted and sys.stderr and sys.stderr.isatty()):
         yield lambda amount: None

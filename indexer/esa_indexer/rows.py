@@ -69,9 +69,7 @@ def side_by_side(parts: Sequence[Rows]) -> Rows:
     if len(parts) == 1:
         return parts[0]
     starts = np.sum([part.starts for part in parts], axis=0)
-    joined = Rows(
-        starts, np.empty(starts[-1], parts[0].ids.dtype), np.empty(starts[-1], parts[0].values.dtype)
-    )
+    joined = Rows(starts, np.empty(starts[-1], parts[0].ids.dtype), np.empty(starts[-1], parts[0].values.dtype))
     firsts = starts[:-1]
     for part in parts:
         _, entries = spans(firsts, firsts + part.sizes)

@@ -16,10 +16,7 @@ LEAD_CHARACTERS = 300
 def make_schema(language: str) -> Any:
     analyzer = make_analyzer(language)
     return fields.Schema(
-        **{
-            name: fields.TEXT(analyzer, phrase=False, stored=name == TITLE)
-            for name in (TEXT, TITLE, LEAD, ALIASES)
-        },
+        **{name: fields.TEXT(analyzer, phrase=False, stored=name == TITLE) for name in (TEXT, TITLE, LEAD, ALIASES)},
         # A term is a whole title, and its postings are the concepts that link there.
         **{LINKS: fields.TEXT(analysis.RegexTokenizer("[^\n]+"), phrase=False)},
         **{name: fields.STORED() for name in (URL, SOURCE, INCOMING_LINKS, SENSE, PAGE_ID)},

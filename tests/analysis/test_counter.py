@@ -16,9 +16,7 @@ AWKWARD = [
     "１２３", "½", "ﷺ", "1990–1995", "“quoted”", "東京都庁", "ねこがいる", "コンピューター", "हिन्दी", "ภาษาไทย",
     "internationalisation", "internationalization", "U.S.A.", "wild*card", "\0", "\n", " ", " ", ",", "\ud800", "𠮷",
 ]  # fmt: skip
-texts = st.lists(
-    st.lists(st.sampled_from(AWKWARD) | st.text(max_size=6), max_size=12).map("".join), max_size=5
-)
+texts = st.lists(st.lists(st.sampled_from(AWKWARD) | st.text(max_size=6), max_size=12).map("".join), max_size=5)
 ANALYZERS = {
     **{code: make_analyzer(code) for code in ["en", "es", "de", "ru", "tr", "ar", "hi", "zh", "th", "ltg"]},
     "standard": analysis.StandardAnalyzer(),
@@ -29,9 +27,7 @@ ANALYZERS = {
 
 
 def indexed_by_whoosh(analyzer, text):
-    postings = fields.TEXT(analyzer, phrase=False).index(
-        text.encode("utf-8", "replace").decode().replace("\0", " ")
-    )
+    postings = fields.TEXT(analyzer, phrase=False).index(text.encode("utf-8", "replace").decode().replace("\0", " "))
     return {term: count for term, count, _, _ in postings if term}
 
 

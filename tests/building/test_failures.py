@@ -55,11 +55,7 @@ def test_an_index_is_replaced_only_on_request_and_other_files_stay(index):
 
 def test_what_is_no_index_is_left_alone(tmp_path):
     (tmp_path / "thesis.tex").write_text("mine")
-    for place, cause in {
-        "": "is no index",
-        "thesis.tex": "is a file",
-        "thesis.tex/a": "Cannot build",
-    }.items():
+    for place, cause in {"": "is no index", "thesis.tex": "is a file", "thesis.tex/a": "Cannot build"}.items():
         with pytest.raises(BuildError, match=cause):
             build(NEW, tmp_path / place, overwrite=True)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
@@ -73,9 +69,7 @@ def test_a_link_to_a_folder_stays_a_link(tmp_path, index):
     assert titles(tmp_path / "real") == ["New"]
 
 
-@pytest.mark.parametrize(
-    "error", [ValueError("mine"), FileNotFoundError(2, "mine", "a.txt"), KeyboardInterrupt()]
-)
+@pytest.mark.parametrize("error", [ValueError("mine"), FileNotFoundError(2, "mine", "a.txt"), KeyboardInterrupt()])
 def test_the_callers_own_errors_pass_through(error, index):
     def documents():
         yield from random_documents(21_000, longest=3)
@@ -89,9 +83,7 @@ def test_the_callers_own_errors_pass_through(error, index):
 
 
 @pytest.mark.parametrize("has_earlier", [True, False])
-@pytest.mark.parametrize(
-    "step", [(counting, "write_arrays"), (segments, "write_summarised_segment"), (toc, "_flush")]
-)
+@pytest.mark.parametrize("step", [(counting, "write_arrays"), (segments, "write_summarised_segment"), (toc, "_flush")])
 def test_a_full_disk_at_any_step(step, has_earlier, dump, whole, index, monkeypatch):
     def no_room(*_):
         raise OSError(errno.ENOSPC, "No space left on device")

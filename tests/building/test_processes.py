@@ -143,9 +143,7 @@ def after_third_shard(monkeypatch, action):
     monkeypatch.setattr(counting, "write_arrays", write_and_act)
 
 
-def test_a_cluster_that_loses_a_worker_builds_the_same_index(
-    dump, whole, index, small_batches, monkeypatch, esa_build
-):
+def test_a_cluster_that_loses_a_worker_builds_the_same_index(dump, whole, index, small_batches, monkeypatch, esa_build):
     with local_cluster(n_workers=2) as cluster:
         victim = psutil.Process(cluster.workers[0].pid)
         after_third_shard(monkeypatch, victim.kill)
@@ -156,10 +154,7 @@ def test_a_cluster_that_loses_a_worker_builds_the_same_index(
 
 def test_a_lost_scheduler_is_reported_and_the_build_resumes(dump, whole, index, small_batches, monkeypatch):
     monkeypatch.setattr(executors, "_CONNECT_SECONDS", 1)
-    with (
-        local_cluster(n_workers=1, processes=False, protocol="tcp") as cluster,
-        monkeypatch.context() as patch,
-    ):
+    with local_cluster(n_workers=1, processes=False, protocol="tcp") as cluster, monkeypatch.context() as patch:
         after_third_shard(patch, cluster.close)
         with pytest.raises(BuildError, match="has gone"):
             build(dump, index, select="all", scheduler=cluster.scheduler_address)

@@ -123,14 +123,7 @@ def test_a_small_wiki_is_told_which_options_to_change(dump, index):
 
 @pytest.mark.parametrize(
     "option",
-    [
-        {"select": "best"},
-        {"min_words": -1},
-        {"min_df": 1.5},
-        {"max_concepts": 0},
-        {"min_links": 10**30},
-        {"jobs": 0},
-    ],
+    [{"select": "best"}, {"min_words": -1}, {"min_df": 1.5}, {"max_concepts": 0}, {"min_links": 10**30}, {"jobs": 0}],
 )
 def test_bad_options_are_named(option, dump, index):
     with pytest.raises(InputError, match=next(iter(option))):
@@ -140,18 +133,10 @@ def test_bad_options_are_named(option, dump, index):
 @pytest.mark.parametrize(
     ("language", "kind", "titles"),
     [
-        (
-            "en",
-            None,
-            "Listeria|Augustus|Maya|May|March of the Penguins|Star Trek: Voyager|50 Cent|1984 (novel)",
-        ),
+        ("en", None, "Listeria|Augustus|Maya|May|March of the Penguins|Star Trek: Voyager|50 Cent|1984 (novel)"),
         ("en", None, "Index of refraction|Timeline|20th Century Fox|2008 Mumbai attacks|Franz Liszt|May Day"),
         ("en", "list page", "List of birds|Lists of lakes|Outline of dance|Index of optics articles"),
-        (
-            "en",
-            "year or date page",
-            "1347|46 BC|1280s|May 1|29 February|May 2005|2011 in sports|3rd century BC",
-        ),
+        ("en", "year or date page", "1347|46 BC|1280s|May 1|29 February|May 2005|2011 in sports|3rd century BC"),
         ("en", "disambiguation page", "Mercury (disambiguation)"),
         ("es", None, "Siglo de Oro|Mayo|Lista|Década"),
         ("es", "year or date page", "5 de mayo|Siglo III a. C.|Años 1920"),

@@ -89,9 +89,7 @@ def test_sources_in_two_languages_need_a_choice(tmp_path, dump, index, esa_build
     german = write_wiki(tmp_path / "de.xml", [CAT], name="dewiki", language="de")
     assert "--language" in esa_build(dump, german, "--index", index)
     assert "wordnet is English" in esa_build(german, "wordnet", "--index", index)
-    assert (
-        esa_build(dump, german, "--index", index, "--select", "all", "--language", "de")["language"] == "de"
-    )
+    assert esa_build(dump, german, "--index", index, "--select", "all", "--language", "de")["language"] == "de"
 
 
 def test_a_huge_token_and_half_a_surrogate_pair_do_no_harm(index):
@@ -117,11 +115,7 @@ def by_name(tmp_path, monkeypatch, esa_build):
         pages: write_wiki(tmp_path / "part.xml.bz2", [page], name="simplewiki").read_bytes()
         for pages, page in {"p1p9": CAT, "p10p19": DOG}.items()
     }
-    for name, value in {
-        "no_proxy": "*",
-        "ESA_CACHE": tmp_path / "cache",
-        "ESA_DATA": tmp_path / "data",
-    }.items():
+    for name, value in {"no_proxy": "*", "ESA_CACHE": tmp_path / "cache", "ESA_DATA": tmp_path / "data"}.items():
         monkeypatch.setenv(name, str(value))
     monkeypatch.chdir(tmp_path)
     with serve_mirror() as mirror:

@@ -16,9 +16,7 @@ NEW = ["loyal pet", "pointing device", "bank"]
 
 def test_predicts_from_words_that_no_example_has(small_esa, examples):
     classifier = ESAClassifier(small_esa).fit(*examples)
-    assert (
-        classifier.predict(NEW).tolist() == classifier.classes_.tolist() == ["animals", "machines", "money"]
-    )
+    assert classifier.predict(NEW).tolist() == classifier.classes_.tolist() == ["animals", "machines", "money"]
     assert classifier.decision_function(NEW).argmax(axis=1).tolist() == [0, 1, 2]
     result = classifier.classify(NEW, k=1)[2]
     assert (result.label, [concept.title for concept in result.concepts]) == ("money", ["Bank"])
@@ -70,9 +68,7 @@ def test_a_pickle_follows_the_same_concepts_and_refuses_others(small_index, exam
     with pytest.raises(BadIndexError, match="Fit it again"):
         loaded.set_params(recipe="paper").predict(NEW)
     with pytest.raises(BadIndexError, match="Fit it again"):
-        loaded.set_params(
-            recipe=None, index=build(ANIMALS_AND_THINGS[::-1], tmp_path / "other").index
-        ).predict(NEW)
+        loaded.set_params(recipe=None, index=build(ANIMALS_AND_THINGS[::-1], tmp_path / "other").index).predict(NEW)
 
 
 def test_many_classes_stay_within_their_budget(random_esa, monkeypatch):
@@ -96,10 +92,7 @@ def test_the_solver_reaches_the_weighted_ridge_solution(random_esa, random_texts
     monkeypatch.setattr(least_squares, "_STEPS", 80)
     chance = np.random.default_rng(0)
     targets, says = chance.normal(size=(60, 2)).astype("f"), chance.uniform(size=(60, 1)).astype("f")
-    rows, background = (
-        random_esa.transform(random_texts).toarray(),
-        random_esa.interpreter.weigher.background(),
-    )
+    rows, background = (random_esa.transform(random_texts).toarray(), random_esa.interpreter.weigher.background())
     rows = rows / np.sqrt(1 - (rows @ background) ** 2)[:, None]
     expected = np.linalg.solve(rows.T @ (says * rows) + np.eye(len(random_esa)), rows.T @ (says * targets))
     found = least_squares.Examples(random_esa.interpreter, random_texts)._solve(targets, says, 1.0)

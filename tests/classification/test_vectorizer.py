@@ -47,13 +47,7 @@ def test_levels_add_up_each_distinct_context(small_esa):
 
 def test_sentences_and_paragraphs():
     text = "Dr. Who paid 3.5 dollars\nin the U.S. today. Why?\r\n \r\nA title\n\n猫。犬！"
-    assert sentences(text) == [
-        "Dr. Who paid 3.5 dollars\nin the U.S. today.",
-        "Why?",
-        "A title",
-        "猫。",
-        "犬！",
-    ]
+    assert sentences(text) == ["Dr. Who paid 3.5 dollars\nin the U.S. today.", "Why?", "A title", "猫。", "犬！"]
     assert len(paragraphs(text)) == 3
 
 

@@ -21,9 +21,7 @@ JUDGED = [
 @pytest.fixture
 def run(small_index):
     def run(*arguments, stdin=None, index=small_index):
-        return CliRunner().invoke(
-            main, [*map(str, arguments), "--index", str(index)], stdin, catch_exceptions=False
-        )
+        return CliRunner().invoke(main, [*map(str, arguments), "--index", str(index)], stdin, catch_exceptions=False)
 
     return run
 
@@ -55,8 +53,7 @@ def test_compare(run, small_esa):
     assert run("compare", "cat", "-", stdin="mouse").stdout == f"{score:.4f}\n"
     assert json.loads(run("compare", "cat", "mouse", "--json").stdout)["score"] == pytest.approx(score)
     *parts, total = (
-        float(line.split()[0])
-        for line in run("compare", "cat", "mouse", "--explain", "-k", 1).stdout.splitlines()[1:]
+        float(line.split()[0]) for line in run("compare", "cat", "mouse", "--explain", "-k", 1).stdout.splitlines()[1:]
     )
     assert len(parts) == 3 and sum(parts) == pytest.approx(total, abs=2e-4)
 
@@ -64,13 +61,10 @@ def test_compare(run, small_esa):
 def test_compare_pairs(run, small_esa, judged):
     expected = small_esa.relatedness_pairs([row[:2] for row in JUDGED]).tolist()
     result = run("compare", "--pairs", judged)
-    assert [float(line.split("\t")[2]) for line in result.stdout.splitlines()[1:]] == pytest.approx(
-        expected, abs=1e-6
-    )
+    assert [float(line.split("\t")[2]) for line in result.stdout.splitlines()[1:]] == pytest.approx(expected, abs=1e-6)
     assert "zebra" in result.stderr
     assert [
-        row["score"]
-        for row in json.loads(run("compare", "--pairs", "-", "--json", stdin=judged.read_text()).stdout)
+        row["score"] for row in json.loads(run("compare", "--pairs", "-", "--json", stdin=judged.read_text()).stdout)
     ] == expected
 
 
@@ -84,9 +78,7 @@ def test_texts_stay_text_in_a_spreadsheet_and_a_terminal(run, tmp_path):
 def test_evaluate_counts_unknown_pairs_as_zero(run, small_esa, judged, tmp_path):
     ours, human = [small_esa.relatedness(a, b) for a, b, _ in JUDGED], [score for *_, score in JUDGED]
     both = ["--recipe", "default", "--recipe", "paper"]
-    default, paper = json.loads(
-        run("evaluate", judged, *both, "--json", "--plot", tmp_path / "plot.png").stdout
-    )
+    default, paper = json.loads(run("evaluate", judged, *both, "--json", "--plot", tmp_path / "plot.png").stdout)
     assert (default["pairs"], default["coverage"], paper["recipe"]) == (6, pytest.approx(5 / 6), "paper")
     assert default["spearman"] == pytest.approx(stats.spearmanr(ours, human).statistic)
     assert default["pearson"] == pytest.approx(stats.pearsonr(ours, human).statistic)

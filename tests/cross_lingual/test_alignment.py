@@ -60,9 +60,7 @@ def test_page_ids_count_only_in_their_own_wiki(small_esa, tmp_path):
     pages = [page("Gato", "ronronea").replace("</ns>", "</ns><id>2</id>")]
     dump = write_dump(tmp_path / "dump.xml", pages, name="eswiki", language="es")
     wiki = ESA(build(dump, tmp_path / "es", select="all").index)
-    assert (
-        CrossLingualESA(small_esa, wiki, write_table(tmp_path / "a.sql.gz", ROWS)).titles == CAT_AND_MOUSE[:1]
-    )
+    assert CrossLingualESA(small_esa, wiki, write_table(tmp_path / "a.sql.gz", ROWS)).titles == CAT_AND_MOUSE[:1]
     with pytest.raises(InputError, match="matches no concept"):
         CrossLingualESA(small_esa, wiki, write_table(tmp_path / "b.sql.gz", ROWS, wiki="eswikivoyage"))
 

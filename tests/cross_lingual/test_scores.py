@@ -28,9 +28,7 @@ def indexes(tmp_path_factory):
 
 
 def open_pair(indexes, **options):
-    return CrossLingualESA(
-        ESA(indexes[0]), ESA(indexes[1]), {title: title for title, _ in DOCUMENTS}, **options
-    )
+    return CrossLingualESA(ESA(indexes[0]), ESA(indexes[1]), {title: title for title, _ in DOCUMENTS}, **options)
 
 
 @pytest.fixture(scope="module")
@@ -53,9 +51,7 @@ def test_spreading_adds_what_the_strongest_concepts_titles_evoke(tmp_path):
     purr, mane, cat, lion = esa.transform(["purr", "mane", "cat", "lion"]).toarray()
     a, b = purr + 0.5 * cat, mane + 0.5 * lion
     expected = a @ b / np.linalg.norm(a) / np.linalg.norm(b)
-    assert CrossLingualESA(esa, esa, alignment).relatedness("purr", "mane") == pytest.approx(
-        expected, abs=1e-6
-    )
+    assert CrossLingualESA(esa, esa, alignment).relatedness("purr", "mane") == pytest.approx(expected, abs=1e-6)
     assert CrossLingualESA(esa, esa, alignment, spread=False).relatedness("purr", "mane") == 0 < expected
 
 
@@ -65,9 +61,7 @@ def test_every_way_of_asking_agrees(both, pairs):
     assert scores.tolist() == [both.relatedness(a, b) for a, b in pairs]
     assert np.diag(both.relatedness_matrix(*zip(*pairs, strict=True))) == pytest.approx(scores, abs=1e-6)
     explained = both.explain(*pairs[0], k=2)
-    parts = (
-        sum(concept.contribution for concept in explained.concepts) + explained.rest + explained.background
-    )
+    parts = sum(concept.contribution for concept in explained.concepts) + explained.rest + explained.background
     assert [explained.score, parts] == pytest.approx([scores[0]] * 2, abs=1e-6)
 
 

@@ -28,6 +28,4 @@ def folder(tmp_path):
 @pytest.fixture
 def fetch(mirror, folder, pauses):
     """Fetches simplewiki from the loopback mirror, and gives the parts' contents."""
-    return lambda **options: [
-        path.read_bytes() for path in fetch_dump("simplewiki", folder, mirror.url, **options)
-    ]
+    return lambda **options: [path.read_bytes() for path in fetch_dump("simplewiki", folder, mirror.url, **options)]

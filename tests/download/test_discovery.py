@@ -12,8 +12,7 @@ WHOLE, MULTISTREAM = "pages-articles.xml.bz2", "pages-articles-multistream.xml.b
 
 
 @pytest.mark.parametrize(
-    "name",
-    ["enwiki", "simplewiki", "cebwiki", "zh_min_nanwiki", "dewiktionary", "frwikivoyage", "specieswiki"],
+    "name", ["enwiki", "simplewiki", "cebwiki", "zh_min_nanwiki", "dewiktionary", "frwikivoyage", "specieswiki"]
 )
 def test_wiki_names(name):
     assert is_wiki_name(name)
@@ -73,9 +72,7 @@ def test_a_mirror_may_lie_under_a_path(mirror, folder):
     assert fetch_dump("simplewiki", folder, f"{mirror.url}/pub/wikimedia")[0].read_bytes() == b"dump"
 
 
-@pytest.mark.parametrize(
-    "line", ["{sum} *{name}\r\n", "{sum}  ./{name}", "\n{sum}  {name}\n{sum}  _SUCCESS\n"]
-)
+@pytest.mark.parametrize("line", ["{sum} *{name}\r\n", "{sum}  ./{name}", "\n{sum}  {name}\n{sum}  _SUCCESS\n"])
 def test_every_form_of_checksum_line(line, mirror, fetch):
     folder, _, name = mirror.add_export("simplewiki", "2026-11-01", {"p1p9": b"dump"})[0].rpartition("/")
     checksum = hashlib.sha256(b"dump").hexdigest().upper()
@@ -83,14 +80,10 @@ def test_every_form_of_checksum_line(line, mirror, fetch):
     assert fetch() == [b"dump"]
 
 
-@pytest.mark.parametrize(
-    "name", ["../{name}", "{outside}/{name}", "..\\{name}", "dewiki-2026-11-01-p1p9.xml.bz2"]
-)
+@pytest.mark.parametrize("name", ["../{name}", "{outside}/{name}", "..\\{name}", "dewiki-2026-11-01-p1p9.xml.bz2"])
 def test_names_from_the_server_never_leave_the_folder(name, mirror, fetch, tmp_path):
     folder, _, real = mirror.add_export("simplewiki", "2026-11-01", {"p1p9": b"dump"})[0].rpartition("/")
-    mirror.files[f"{folder}/SHA256SUMS"] += (
-        f"{'0' * 64}  {name.format(name=real, outside=tmp_path)}\n".encode()
-    )
+    mirror.files[f"{folder}/SHA256SUMS"] += f"{'0' * 64}  {name.format(name=real, outside=tmp_path)}\n".encode()
     with pytest.raises(DownloadError, match="no part of this dump"):
         fetch()
     assert not list(tmp_path.rglob("*.bz2*"))

@@ -29,9 +29,7 @@ def needed_files(request, folder, monkeypatch):
     else:
         delete(write(folder, DOCUMENTS, compound=request.param == "compound"), "Dog")
     return sorted(
-        path
-        for path in folder.iterdir()
-        if path.name.endswith((".toc", ".seg", ".trm", ".pst", "stored.col"))
+        path for path in folder.iterdir() if path.name.endswith((".toc", ".seg", ".trm", ".pst", "stored.col"))
     )
 
 

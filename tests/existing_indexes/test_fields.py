@@ -26,17 +26,9 @@ def filled(folder, **kinds):
     [
         ({"title": TEXT(stored=True), "path": ID(stored=True), "content": TEXT}, "content", "title"),
         ({"Name": TEXT(stored=True), "about": TEXT, "author": TEXT}, "about", "Name"),
-        (
-            {"body": TEXT, "notes": TEXT, "isbn": ID(stored=True, unique=True), "shelf": STORED},
-            "body",
-            "isbn",
-        ),
+        ({"body": TEXT, "notes": TEXT, "isbn": ID(stored=True, unique=True), "shelf": STORED}, "body", "isbn"),
         ({"story": TEXT(StemmingAnalyzer(), spelling=True), "code": STORED}, "story", "code"),
-        (
-            {"story": TEXT, "text": NGRAM, "body": NGRAMWORDS, "content": TEXT(NgramWordAnalyzer(2))},
-            "story",
-            None,
-        ),
+        ({"story": TEXT, "text": NGRAM, "body": NGRAMWORDS, "content": TEXT(NgramWordAnalyzer(2))}, "story", None),
         ({"story": TEXT(stored=True), "seen": BOOLEAN, "tags": KEYWORD}, "story", "story"),
         ({"story": TEXT, "path": STORED, "size": STORED}, "story", "path"),
         ({"title": TEXT(stored=True)}, "title", "title"),
@@ -104,11 +96,7 @@ def test_titles_of_any_usual_type(folder):
 
 
 def test_urls_come_with_concepts(folder):
-    write(
-        folder,
-        [{"title": "Cat", "body": "purrs", "link": "/cat"}],
-        Schema(title=STORED, link=STORED, body=TEXT),
-    )
+    write(folder, [{"title": "Cat", "body": "purrs", "link": "/cat"}], Schema(title=STORED, link=STORED, body=TEXT))
     assert ESA(folder).concepts("purrs")[0].url == "/cat"
 
 
@@ -116,9 +104,7 @@ def test_urls_come_with_concepts(folder):
 @pytest.mark.parametrize("weights", [{"title": 3, "body": 1}, {"body": 0.5, "title": 1.5}])
 def test_a_weight_counts_a_field_so_many_times(folder, recipe, weights):
     write(folder, schema=Schema(title=TEXT(StemmingAnalyzer(), stored=True), body=TEXT(StemmingAnalyzer())))
-    write(
-        folder / "joined", [(title, f"{title} {title} {title} {text}") for title, text in ANIMALS_AND_THINGS]
-    )
+    write(folder / "joined", [(title, f"{title} {title} {title} {text}") for title, text in ANIMALS_AND_THINGS])
     assert_same_scores(ESA(folder, recipe, field=weights), ESA(folder / "joined", recipe))
 
 
@@ -131,11 +117,7 @@ def test_each_field_keeps_its_own_analyzer(folder, analyzers):
 
     def counts(**texts):
         return Counter(
-            {
-                (name, term): n
-                for name, text in texts.items()
-                for term, n in counts_by_stock(schema[name], text).items()
-            }
+            {(name, term): n for name, text in texts.items() for term, n in counts_by_stock(schema[name], text).items()}
         )
 
     documents = [counts(title=title, body=body) for title, body in ANIMALS_AND_THINGS]

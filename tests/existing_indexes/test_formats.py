@@ -19,20 +19,9 @@ from whoosh.support.charset import accent_map
 from esa_indexer.whoosh_format import stock_blocks
 from esa_search import ESA
 from support.corpus import ANIMALS_AND_THINGS, random_documents
-from support.stock import (
-    add,
-    counts_by_stock,
-    our_postings,
-    paper_vector,
-    plain_schema,
-    stock_postings,
-    write,
-)
+from support.stock import add, counts_by_stock, our_postings, paper_vector, plain_schema, stock_postings, write
 
-DOCUMENTS = [
-    *ANIMALS_AND_THINGS,
-    ("Odd", "Wi-Fi PowerShot500 café, O'Neil's 3.5 a/b/c stars^2 Кошки ΟΔΟΣ, snow_man"),
-]
+DOCUMENTS = [*ANIMALS_AND_THINGS, ("Odd", "Wi-Fi PowerShot500 café, O'Neil's 3.5 a/b/c stars^2 Кошки ΟΔΟΣ, snow_man")]
 QUERIES = [DOCUMENTS[0][1], DOCUMENTS[-1][1], "Cats chase the wi-fi mouse, near a Café; 3.5 rivers"]
 LANGUAGES = [code for code in lang.languages if code != "ar"]  # Whoosh's Arabic stemmer fails on Python 3
 words = a.RegexTokenizer
@@ -51,9 +40,7 @@ ANALYZERS = {
     "lovins": a.StemmingAnalyzer(stemfn=lovins.stem, ignore=["near"]),
     "pystemmer": a.StandardAnalyzer() | a.PyStemmerFilter("english"),
     "accents": a.StandardAnalyzer() | a.CharsetFilter(accent_map),
-    "charset": a.CharsetTokenizer(
-        {code: chr(code).lower() if chr(code).isalpha() else None for code in range(1200)}
-    ),
+    "charset": a.CharsetTokenizer({code: chr(code).lower() if chr(code).isalpha() else None for code in range(1200)}),
     "path": a.PathTokenizer(),
     "spaces": a.SpaceSeparatedTokenizer() | a.StripFilter() | a.PassFilter() | a.ReverseTextFilter(),
     "logging": words() | a.LoggingFilter(logging.getLogger("owner")),
@@ -89,9 +76,7 @@ FIELD_TYPES = {
     "KEYWORD": fields.KEYWORD(lowercase=True),
     "NGRAM": fields.NGRAM(3, 4),
     "NGRAMWORDS": fields.NGRAMWORDS(2, 3),
-    "TEXT": fields.TEXT(
-        a.StemmingAnalyzer(), chars=True, spelling=True, sortable=True, vector=True, stored=True
-    ),
+    "TEXT": fields.TEXT(a.StemmingAnalyzer(), chars=True, spelling=True, sortable=True, vector=True, stored=True),
 }
 
 

@@ -47,11 +47,7 @@ def test_a_well_used_index_scores_as_a_clean_one(folder, compound):
         add(stock, part, compound=compound)
     gone = {title for title, _ in [*documents[::7], *documents[290:293]]}
     delete(stock, *gone)
-    write(
-        folder.with_name("clean"),
-        [one for one in documents if one[0] not in gone],
-        plain_schema(phrase=False),
-    )
+    write(folder.with_name("clean"), [one for one in documents if one[0] not in gone], plain_schema(phrase=False))
     orders = []
     for _ in ("before a merge", "after it"):
         for recipe in RECIPES:
@@ -124,11 +120,7 @@ def test_what_is_no_index():
 
 @pytest.mark.parametrize("kind", ["folder", "opened", "memory"])
 def test_pickling(folder, kind):
-    stock = (
-        add(RamStorage().create_index(plain_schema()), ANIMALS_AND_THINGS)
-        if kind == "memory"
-        else write(folder)
-    )
+    stock = add(RamStorage().create_index(plain_schema()), ANIMALS_AND_THINGS) if kind == "memory" else write(folder)
     esa = ESA(folder if kind == "folder" else stock, "paper", field={"body": 1, "title": 2})
     assert_same_scores(pickle.loads(pickle.dumps(esa)), esa)
 
@@ -236,9 +228,7 @@ def test_opening_takes_one_pass_even_with_no_memory_to_spare(folder, recipe, dec
 
 def test_the_first_opening_shows_progress(folder, monkeypatch):
     labels = []
-    monkeypatch.setattr(
-        summaries, "progress_bar", lambda label, *_: nullcontext(lambda _: labels.append(label))
-    )
+    monkeypatch.setattr(summaries, "progress_bar", lambda label, *_: nullcontext(lambda _: labels.append(label)))
     write(folder)
     ESA(folder)
     assert {*labels} == {"Reading titles, once", "Reading body, once"}
@@ -281,9 +271,7 @@ def test_a_rebuild_that_differs_only_far_from_the_files_ends(folder):
     padding = random.Random(0).randbytes(100_000).hex()
     sizes = set()
     for title in "Cat", "Bat":
-        rebuild_seeded(
-            folder, [(title, "purrs"), {"title": "Dog", "body": "barks", "padding": padding}], schema
-        )
+        rebuild_seeded(folder, [(title, "purrs"), {"title": "Dog", "body": "barks", "padding": padding}], schema)
         for path in folder.iterdir():
             os.utime(path, (0, 0))
         esa = ESA(folder)

@@ -94,8 +94,6 @@ def test_an_analyzer_that_cannot_be_stored(folder, copy):
 
 def test_the_command(folder, copy):
     write(folder, indexname="pets")
-    result = CliRunner().invoke(
-        main, ["optimize", str(folder), "--index", str(copy), "--field", "body,title=2"]
-    )
+    result = CliRunner().invoke(main, ["optimize", str(folder), "--index", str(copy), "--field", "body,title=2"])
     assert result.output == f"Copied 10 concepts to {copy}\n"
     assert_same_scores(ESA(copy), ESA(folder, field={"body": 1, "title": 2}))

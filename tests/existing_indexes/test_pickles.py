@@ -60,15 +60,11 @@ def plant(place, payload, folder, monkeypatch):
         size, at = PARTS[place]
 
         def dumps(value, protocol):
-            return pickle.dumps(
-                (*value[:at], payload, *value[at + 1 :]) if len(value) == size else value, protocol
-            )
+            return pickle.dumps((*value[:at], payload, *value[at + 1 :]) if len(value) == size else value, protocol)
 
         monkeypatch.setattr(whoosh3, "dumps", dumps)
         if place == "inline postings":
-            monkeypatch.setattr(
-                whoosh3.W3TermInfo, "set_inline", whoosh3.W3TermInfo.set_inlined, raising=False
-            )
+            monkeypatch.setattr(whoosh3.W3TermInfo, "set_inline", whoosh3.W3TermInfo.set_inlined, raising=False)
             options["codec"] = whoosh3.W3Codec(inlinelimit=100)
     else:
         schema.add("extra", fields.STORED)
@@ -77,13 +73,7 @@ def plant(place, payload, folder, monkeypatch):
     write(folder, documents, schema, **options)
 
 
-PARTS = {
-    "block header": (6, 2),
-    "deltas": (3, 0),
-    "weights": (3, 1),
-    "values": (3, 2),
-    "inline postings": (3, 1),
-}
+PARTS = {"block header": (6, 2), "deltas": (3, 0), "weights": (3, 1), "values": (3, 2), "inline postings": (3, 1)}
 NEVER_READ = ["segment", "codec", "compound options", "weights", "stored field"]
 
 
@@ -174,10 +164,9 @@ def owner(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("name", ["Shout", "shout", "Prose", "Layout"])
 def test_owners_classes_are_refused_and_each_way_on_works(folder, owner, name):
-    analyzer = analysis.StandardAnalyzer() | {
-        "Shout": owner.Shout(),
-        "shout": analysis.StemFilter(owner.shout),
-    }.get(name, analysis.PassFilter())
+    analyzer = analysis.StandardAnalyzer() | {"Shout": owner.Shout(), "shout": analysis.StemFilter(owner.shout)}.get(
+        name, analysis.PassFilter()
+    )
     layout, prose = (
         owner.Layout if name == "Layout" else fields.Schema,
         owner.Prose if name == "Prose" else fields.TEXT,

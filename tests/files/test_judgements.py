@@ -46,10 +46,7 @@ def test_no_row_is_dropped_or_guessed_at(tmp_path, content, message):
     "matrix", ["1\t.2\t.3\n0\t1\t0\n0\t0\t1\n", "1,,\n.2,1,\n.3,0,1\n", "1  .2 .3\n.2 1  0\n.3 0  1\n"]
 )
 def test_a_matrix_goes_with_its_texts_in_either_order(tmp_path, matrix):
-    texts, scores = (
-        write(tmp_path / "news.cor", 'One, two\n"Three\n£4\n', "latin-1"),
-        write(tmp_path / "m", matrix),
-    )
+    texts, scores = (write(tmp_path / "news.cor", 'One, two\n"Three\n£4\n', "latin-1"), write(tmp_path / "m", matrix))
     other = write(tmp_path / "other.csv", "cat,dog,1\n")
     pairs = [("One, two", '"Three'), ("One, two", "£4"), ('"Three', "£4")]
     for paths in ([other, texts, scores], [other, scores, texts], [scores, other, texts]):
@@ -58,11 +55,7 @@ def test_a_matrix_goes_with_its_texts_in_either_order(tmp_path, matrix):
 
 def test_a_matrix_needs_its_own_texts(tmp_path):
     matrix, texts = write(tmp_path / "m", "1 2 3\n0 1 4\n0 0 1\n"), write(tmp_path / "t", "One text.\nTwo.\n")
-    for paths, message in [
-        ([matrix], "file of its 3 texts"),
-        ([texts], "matrix"),
-        ([matrix, texts], "has 2 lines"),
-    ]:
+    for paths, message in [([matrix], "file of its 3 texts"), ([texts], "matrix"), ([matrix, texts], "has 2 lines")]:
         with pytest.raises(SourceError, match=message):
             read_judgements(paths)
 

@@ -75,9 +75,7 @@ def test_data_is_not_taken_for_a_header(tmp_path, content, pairs):
 
 
 def test_the_caller_may_name_the_header(tmp_path):
-    assert pairs_of(write(tmp_path / "titles.tsv", "es\ten\nPerro\tDog\n"), ("en", "es")) == [
-        ("Dog", "Perro")
-    ]
+    assert pairs_of(write(tmp_path / "titles.tsv", "es\ten\nPerro\tDog\n"), ("en", "es")) == [("Dog", "Perro")]
 
 
 @given(st.lists(st.tuples(*[st.text('xy ",;', max_size=8).map("x{}".format).map(str.strip)] * 2), min_size=1))

@@ -10,9 +10,7 @@ def texts_of(path, column=None):
     return [text for chunk in read_texts(path, column) for text in chunk]
 
 
-@pytest.mark.parametrize(
-    "text", ["é", "naïve", "Müller\tStraße", "€ 5", "Iván Pávlov", "it’s “fine”", "a+b-c"]
-)
+@pytest.mark.parametrize("text", ["é", "naïve", "Müller\tStraße", "€ 5", "Iván Pávlov", "it’s “fine”", "a+b-c"])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_even_a_short_text_is_decoded(tmp_path, text, encoding):
     assert read_text(write(tmp_path / "a.txt", text, encoding)) == text
@@ -62,10 +60,7 @@ def test_a_bad_file_is_named(tmp_path, name, content, message):
 @pytest.mark.parametrize(
     ("encoding", "line"),
     [
-        (
-            "cp1250",
-            "Wczoraj wieczorem mój przyjaciel przyszedł do nas i opowiedział, że będzie mieszkał w Łodzi.",
-        ),
+        ("cp1250", "Wczoraj wieczorem mój przyjaciel przyszedł do nas i opowiedział, że będzie mieszkał w Łodzi."),
         ("cp1254", "Dün akşam arkadaşım bize geldi ve artık başka bir şehirde yaşayacağını söyledi."),
         ("mac_roman", "Ayer por la mañana llegó mi compañero y contó que vivirá en otra región del país."),
     ],

@@ -16,9 +16,7 @@ def random_index(tmp_path_factory):
     popularity = [1 / rank for rank in range(1, len(titles) + 1)]
     documents = [
         Document(
-            title,
-            text,
-            links=[(to, f"w{chance.randrange(450)}") for to in chance.choices(titles, popularity, k=4)],
+            title, text, links=[(to, f"w{chance.randrange(450)}") for to in chance.choices(titles, popularity, k=4)]
         )
         for title, text in articles
     ]

@@ -13,9 +13,7 @@ RECIPES = {
     "paper,window=8": lambda folder: NaivePaper(folder, window=8),
     "default": NaiveDefault,
     "default,top_concepts=25": lambda folder: NaiveDefault(folder, top=25),
-    "default,top_concepts=25,link_weight=0.5,link_generality=2": lambda folder: NaiveDefault(
-        folder, 25, 0.5, 2
-    ),
+    "default,top_concepts=25,link_weight=0.5,link_generality=2": lambda folder: NaiveDefault(folder, 25, 0.5, 2),
 }
 words = st.integers(0, 470).map("w{}".format) | st.sampled_from(["w0", "W1", "the", "n7", "unheard"])
 texts = st.lists(words, max_size=12).map(" ".join)
@@ -42,9 +40,7 @@ def test_vectors(both, text):
     assert sorted(interpretation.ids) == np.flatnonzero(expected).tolist()
     assert interpretation.weights == pytest.approx(expected[interpretation.ids], abs=1e-6)
     top = esa.concepts(text, 7)
-    assert [c.weight for c in top] == pytest.approx(
-        sorted(expected[expected > 0], reverse=True)[:7], abs=1e-6
-    )
+    assert [c.weight for c in top] == pytest.approx(sorted(expected[expected > 0], reverse=True)[:7], abs=1e-6)
     assert [c.weight for c in top] == pytest.approx([expected[c.id] for c in top], abs=1e-6)
     assert [c.title for c in top] == [naive.stored[c.id]["title"] for c in top]
 
@@ -66,11 +62,7 @@ def test_scores(both, rows, columns):
 def test_an_explanation_adds_up(both, a, b, k):
     esa, naive = both
     why = esa.explain(a, b, k)
-    assert sum(c.contribution for c in why.concepts) + why.rest + why.background == pytest.approx(
-        why.score, abs=1e-9
-    )
+    assert sum(c.contribution for c in why.concepts) + why.rest + why.background == pytest.approx(why.score, abs=1e-9)
     assert len(why.concepts) + why.rest_count == len(naive.vector(a).keys() & naive.vector(b).keys())
     for concept in why.concepts[:2]:
-        assert concept.words_a and all(
-            concept.id in naive.vector(word) for word in concept.words_a + concept.words_b
-        )
+        assert concept.words_a and all(concept.id in naive.vector(word) for word in concept.words_a + concept.words_b)

@@ -19,9 +19,7 @@ from support.corpus import ANIMALS_AND_THINGS, random_documents
 
 QUERIES = [text for _, text in random_documents(700, seed=5, vocabulary=450, longest=40)]
 PAIRS = list(zip(QUERIES[::2], QUERIES[1::2], strict=True))
-any_text = st.lists(st.text(max_size=8) | st.sampled_from(["cat", "mouse", "Bank", "747", "the"])).map(
-    " ".join
-)
+any_text = st.lists(st.text(max_size=8) | st.sampled_from(["cat", "mouse", "Bank", "747", "the"])).map(" ".join)
 
 
 @given(any_text, any_text)

@@ -34,11 +34,7 @@ def test_bad_settings_are_named(spec, message):
 @pytest.mark.parametrize("pruning", ["top", "window", "none"])
 @pytest.mark.parametrize("extreme", [0, 1])
 def test_extreme_settings_still_score(random_index, weighting, pruning, extreme):
-    numbers = {
-        f.name: extreme if f.type is float else 1
-        for f in dataclasses.fields(Recipe)
-        if f.type in (int, float)
-    }
+    numbers = {f.name: extreme if f.type is float else 1 for f in dataclasses.fields(Recipe) if f.type in (int, float)}
     esa = ESA(random_index, Recipe(weighting=weighting, pruning=pruning, **numbers))
     scores = esa.relatedness_matrix(["w3 w9", "w200", "w3"])
     assert scores.diagonal().tolist() == [1, 1, 1]

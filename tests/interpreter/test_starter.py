@@ -38,9 +38,7 @@ def test_a_troubled_cache_changes_nothing(trouble, tmp_path, monkeypatch):
     if trouble == "unwritable":
         cache.write_text("a file, in which not even root can make a folder")
     else:
-        shutil.copytree(
-            starter_folder(), cache / starter_folder().name, ignore=shutil.ignore_patterns("*.pst")
-        )
+        shutil.copytree(starter_folder(), cache / starter_folder().name, ignore=shutil.ignore_patterns("*.pst"))
     monkeypatch.setenv("ESA_CACHE", str(cache))
     assert ESA().relatedness("cat", "mouse") == expected
 

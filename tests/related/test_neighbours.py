@@ -11,9 +11,7 @@ from esa_search.cli.app import main
 from esa_search.related import lexicon, spelling
 from support.corpus import ANIMALS_AND_THINGS, random_documents
 
-WRITTEN = {
-    word.strip(".,") for title, text in ANIMALS_AND_THINGS for word in f"{title} {text}".lower().split()
-}
+WRITTEN = {word.strip(".,") for title, text in ANIMALS_AND_THINGS for word in f"{title} {text}".lower().split()}
 
 
 @pytest.fixture(scope="module")
@@ -64,9 +62,7 @@ def test_related_concepts_leave_out_the_concept_itself(small_esa):
     assert [concept.title for concept in by_id] == titles
 
 
-@pytest.mark.parametrize(
-    ("concept", "message"), [("cats", "Did you mean.*'Cat'"), (10, "0 to 9"), (-1, "0 to 9")]
-)
+@pytest.mark.parametrize(("concept", "message"), [("cats", "Did you mean.*'Cat'"), (10, "0 to 9"), (-1, "0 to 9")])
 def test_an_unknown_concept_is_refused(small_esa, concept, message):
     with pytest.raises(InputError, match=message):
         small_esa.related_concepts(concept)
@@ -108,10 +104,7 @@ def test_words_are_recovered_from_a_stock_index(tmp_path, field):
 
 def test_an_index_of_bare_stems_takes_its_words_from_the_starter(tmp_path, small_esa, monkeypatch):
     monkeypatch.setattr(spelling, "KnowledgeBase", lambda reading: small_esa.interpreter.base)
-    words = {
-        one.word
-        for one in stock_esa(tmp_path, fields.TEXT(analysis.StemmingAnalyzer())).related_words("model")
-    }
+    words = {one.word for one in stock_esa(tmp_path, fields.TEXT(analysis.StemmingAnalyzer())).related_words("model")}
     assert {"luxury", "engines"} <= words <= WRITTEN
 
 

@@ -68,9 +68,7 @@ def test_fewer_hits_are_the_first_of_more(random_collection, query, k):
     assert all(0 < hit.score <= 1 for hit in hits)
 
 
-def test_segments_threads_pickling_and_a_full_cache_change_nothing(
-    random_collection, esa, tmp_path, monkeypatch
-):
+def test_segments_threads_pickling_and_a_full_cache_change_nothing(random_collection, esa, tmp_path, monkeypatch):
     asked = [f"w{n} w{3 * n}" for n in range(12)]
     expected = [*map(random_collection.search, asked)]
     assert random_collection.search_batch(asked) == expected

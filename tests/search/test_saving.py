@@ -88,26 +88,19 @@ def test_stock_whoosh_searches_a_collection_and_deletes_from_it(collection, smal
         by_concept = searcher.search(parse(f"concepts:{small_esa.titles.index('Bank'):08d}"))
         assert {hit["title"] for hit in by_concept} == {"Mortgage", "Savings"}
     stock.delete_by_query(parse("loans"))
-    assert [(hit.id, hit.title) for hit in Collection(tmp_path / "copy").search("bank", 1)] == [
-        (3, "Savings")
-    ]
+    assert [(hit.id, hit.title) for hit in Collection(tmp_path / "copy").search("bank", 1)] == [(3, "Savings")]
 
 
 def test_the_commands(notes, small_index, tmp_path):
     def run(*arguments, **options):
-        return CliRunner().invoke(
-            main, ["search", *map(str, arguments), "--collection", tmp_path / "c"], **options
-        )
+        return CliRunner().invoke(main, ["search", *map(str, arguments), "--collection", tmp_path / "c"], **options)
 
     source = write_jsonl(tmp_path / "notes.jsonl", [*notes, ("=SUM(A1)\x1b[2J", "cheese")])
     assert json.loads(run("index", source, "--index", small_index, "--json").stdout)["documents"] == 7
     assert "Mortgage" in run("loans").stdout.splitlines()[1]
     assert json.loads(run("query", "--json", input="loans").stdout)["hits"][0]["text"] == notes[2][1]
     assert "Walk" in run("similar", "--id", 0).stdout.splitlines()[1]
-    rows = [
-        line.split("\t")
-        for line in run("--queries", "-", "-k", 1, input="loans\ncheese\n").stdout.splitlines()
-    ]
+    rows = [line.split("\t") for line in run("--queries", "-", "-k", 1, input="loans\ncheese\n").stdout.splitlines()]
     assert [row[4] for row in rows] == ["title", "Mortgage", "'=SUM(A1) [2J"]
     assert len(json.loads(run("--queries", "-", "--json", input="loans\nzzyzx\n").stdout)) == 2
     refused = run("loans", "--recipe", "paper")

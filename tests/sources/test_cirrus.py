@@ -32,9 +32,7 @@ def opened(tmp_path, content, **options):
 
 def test_pages(tmp_path):
     ambiguous = {"title": "Mercury", "text": "May be:", "template": ["Template:Disambiguation"]}
-    source = opened(
-        tmp_path, lines(CAT, {"title": "Cat", "namespace": 1, "text": "Talk"}, ambiguous).rstrip()
-    )
+    source = opened(tmp_path, lines(CAT, {"title": "Cat", "namespace": 1, "text": "Talk"}, ambiguous).rstrip())
     cat, redirect, talk, mercury = records(source)
     url = "https://simple.wikipedia.org/wiki/House_cat"
     assert (source.name, source.language, source.is_wiki) == ("simplewiki", "en", True)

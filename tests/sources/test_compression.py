@@ -27,10 +27,7 @@ def test_every_stream_is_read_and_progress_ends_at_the_size_on_disk(tmp_path, su
 @pytest.mark.parametrize("suffix", PACKERS)
 def test_cut_off_and_damaged_data_is_named(tmp_path, suffix):
     packed = PACKERS[suffix](DATA)
-    for content, cause in [
-        (packed[:-500], "is cut short"),
-        (packed[:99] + bytes(99) + packed[198:], "is damaged"),
-    ]:
+    for content, cause in [(packed[:-500], "is cut short"), (packed[:99] + bytes(99) + packed[198:], "is damaged")]:
         path = write(tmp_path / f"a{suffix}", content)
         with pytest.raises(SourceError, match=f"a{suffix} {cause}"), open_input(path) as file:
             file.read()

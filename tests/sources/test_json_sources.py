@@ -51,9 +51,7 @@ def test_an_object_of_titles_and_texts(tmp_path):
 
 @given(st.lists(st.text(min_size=1).filter(str.strip), min_size=1, max_size=30), st.integers(1, 200))
 def test_batches_of_any_size_give_the_same_texts(tmp_path_factory, texts, size):
-    path = write(
-        tmp_path_factory.getbasetemp() / "any.jsonl", lines({"title": "T", "text": t} for t in texts)
-    )
+    path = write(tmp_path_factory.getbasetemp() / "any.jsonl", lines({"title": "T", "text": t} for t in texts))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(table_files, "BATCH_BYTES", size)
         assert [text for _, text in documents_of(path)] == texts
@@ -99,11 +97,7 @@ def test_urls_links_and_categories(tmp_path):
     extras = {"url": "https://example.org/", "links": ["Dog", ["Cat", "cats"]], "categories": ["Food"]}
     rows = [ROWS[0] | extras, ROWS[1], ROWS[1] | {"links": []}, ROWS[1] | {"links": [{"rel": "self"}]}]
     first, *others = records_of(write(tmp_path / "a.jsonl", lines(rows)))
-    assert (first.url, first.links, first.categories) == (
-        extras["url"],
-        [("Dog", ""), ("Cat", "cats")],
-        ["Food"],
-    )
+    assert (first.url, first.links, first.categories) == (extras["url"], [("Dog", ""), ("Cat", "cats")], ["Food"])
     assert [document.links for document in others] == [None, [], None]
 
 

@@ -66,9 +66,7 @@ def test_missing_cells_of_a_data_frame():
 
 
 def test_a_data_frame_is_grouped():
-    assert documents_of(FRAME.assign(kind="Pet"), group_by="kind") == [
-        ("Pet", "Cat\n\nIt purrs\n\nDog\n\nIt barks")
-    ]
+    assert documents_of(FRAME.assign(kind="Pet"), group_by="kind") == [("Pet", "Cat\n\nIt purrs\n\nDog\n\nIt barks")]
 
 
 @pytest.mark.parametrize(

@@ -48,8 +48,7 @@ def test_whatever_csv_writes_is_read_back(tmp_path_factory, texts, delimiter, bl
     assume(delimiter != "\t" or not any("\t" in text and "\n" in text for text in texts))
     documents = [(f"T{number}", text) for number, text in enumerate(texts)]
     path = write(
-        tmp_path_factory.getbasetemp() / "any.csv",
-        saved([("title", "text"), *documents], delimiter=delimiter),
+        tmp_path_factory.getbasetemp() / "any.csv", saved([("title", "text"), *documents], delimiter=delimiter)
     )
     assert documents_of(path) == documents
     with pytest.MonkeyPatch.context() as patch:
@@ -79,9 +78,7 @@ def test_columns_that_are_not_obvious_are_listed_and_can_be_named(tmp_path):
         sources_of(path)
     with pytest.raises(SourceError, match=r"no column 'Story' for --text-column.*'Plot'"):
         sources_of(path, title_column="film", text_column="Story")
-    assert documents_of(path, title_column="film", text_column=["plot", "cast"]) == [
-        ("Jaws", "A shark\n\nShaw")
-    ]
+    assert documents_of(path, title_column="film", text_column=["plot", "cast"]) == [("Jaws", "A shark\n\nShaw")]
 
 
 def test_columns_are_counted_where_there_is_no_header(tmp_path):
@@ -125,12 +122,7 @@ def test_hugging_faces_wikipedia_is_a_wiki(tmp_path):
         pd.DataFrame([row]).to_parquet(folder / f"train-0000{part}-of-00002.parquet")
     for inputs in (folder, folder.glob("*.parquet")):
         (source,) = sources_of(inputs)
-        assert (source.name, source.is_wiki, source.language, len(source.files)) == (
-            "20231101.de",
-            True,
-            "de",
-            2,
-        )
+        assert (source.name, source.is_wiki, source.language, len(source.files)) == ("20231101.de", True, "de", 2)
 
 
 def test_groups_span_files_and_spellings(tmp_path):

@@ -19,9 +19,7 @@ def opened(tmp_path, content, encoding="utf-8", **options):
     return open_extracted([path], ReadOptions(**options))
 
 
-@pytest.mark.parametrize(
-    ("newline", "encoding"), [("\n", "utf-8"), ("\r\n", "utf-8-sig"), ("\r\n", "utf-16")]
-)
+@pytest.mark.parametrize(("newline", "encoding"), [("\n", "utf-8"), ("\r\n", "utf-8-sig"), ("\r\n", "utf-16")])
 def test_articles(tmp_path, newline, encoding):
     content = doc('"Weird" R&amp;B', "One &lt; two.\nÉ & b") + doc("Redirect", "")
     source = opened(tmp_path, content.replace("\n", newline), encoding)

@@ -7,10 +7,7 @@ ANIMALS_AND_THINGS = [
     ("Cat", "The cat is a small pet that purrs, has soft fur and hunts a mouse. Cats chase mice and birds."),
     ("Dog", "The dog is a loyal pet that barks and has fur. Dogs chase cats and fetch sticks."),
     ("Mouse", "A mouse is a small rodent with fur and a long tail. It eats cheese and hides from the cat."),
-    (
-        "Computer mouse",
-        "A computer mouse is a pointing device with buttons. It moves the cursor on the screen.",
-    ),
+    ("Computer mouse", "A computer mouse is a pointing device with buttons. It moves the cursor on the screen."),
     ("Computer", "A computer runs software on a processor. It has memory, a keyboard, a screen and a mouse."),
     ("Bank", "A bank keeps money, pays interest and gives loans. Banks set rates for credit."),
     ("River", "A river is water that flows between its banks to the sea. Fish swim in rivers."),

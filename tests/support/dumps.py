@@ -23,9 +23,7 @@ def header(name="enwiki", language="en", namespaces=None, version="0.11", case="
 
 
 def revision(text, timestamp="2020-01-01T00:00:00Z", number=1):
-    return (
-        f"<revision><id>{number}</id><timestamp>{timestamp}</timestamp><text>{escape(text)}</text></revision>"
-    )
+    return f"<revision><id>{number}</id><timestamp>{timestamp}</timestamp><text>{escape(text)}</text></revision>"
 
 
 def page(title, text="", namespace=0, redirect=None, revisions=None):
@@ -48,9 +46,7 @@ def write_dump(path, pages, encoding="utf-8", **site):
 
 def write_multistream(path, pages, pages_per_stream=100, footer=FOOTER, **site):
     groups = ["".join(pages[at : at + pages_per_stream]) for at in range(0, len(pages), pages_per_stream)]
-    path.write_bytes(
-        b"".join(bz2.compress(part.encode()) for part in [header(**site), *groups, footer] if part)
-    )
+    path.write_bytes(b"".join(bz2.compress(part.encode()) for part in [header(**site), *groups, footer] if part))
     return path
 
 

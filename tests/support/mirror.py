@@ -86,9 +86,7 @@ def serve_mirror():
 
 
 def _checksums(algorithm, files):
-    return "".join(
-        f"{hashlib.new(algorithm, files[name]).hexdigest()}  {name}\n" for name in sorted(files)
-    ).encode()
+    return "".join(f"{hashlib.new(algorithm, files[name]).hexdigest()}  {name}\n" for name in sorted(files)).encode()
 
 
 class _Handler(BaseHTTPRequestHandler):

@@ -33,9 +33,7 @@ class NaiveESA:
         self.analyzer = index.schema["text"].analyzer
         with index.reader() as reader:
             self.stored = [fields for _, fields in reader.iter_docs()]
-            self.postings = {
-                field: defaultdict(dict) for field in ("text", "aliases", "title", "lead", "links")
-            }
+            self.postings = {field: defaultdict(dict) for field in ("text", "aliases", "title", "lead", "links")}
             for field, term in reader.all_terms():
                 self.postings[field][term.decode()] = dict(reader.postings(field, term).items_as("frequency"))
         self.count = len(self.stored)
@@ -72,9 +70,7 @@ class NaivePaper(NaiveESA):
 
     def term_vector(self, term):
         weights = [
-            (weight / sqrt(self.squares[concept]), concept)
-            for concept, weight in self.tfidf(term).items()
-            if weight
+            (weight / sqrt(self.squares[concept]), concept) for concept, weight in self.tfidf(term).items() if weight
         ]
         weights.sort(key=lambda entry: (-entry[0], entry[1]))
         for first in range(len(weights) - self.window + 1):
@@ -95,12 +91,8 @@ class NaiveDefault(NaiveESA):
             self.title_lengths.update(counts)
         self.articles = {concept for concept, fields in enumerate(self.stored) if not fields.get("sense")}
         self.mean_length = sum(self.lengths[concept] for concept in self.articles) / len(self.articles)
-        frequent = [
-            term for term, counts in self.text.items() if len(counts) >= self.lengths.total() / 50_000
-        ]
-        self.background = unit(
-            weighted_sum((self.text[term].total(), unit(self.weights(term))) for term in frequent)
-        )
+        frequent = [term for term, counts in self.text.items() if len(counts) >= self.lengths.total() / 50_000]
+        self.background = unit(weighted_sum((self.text[term].total(), unit(self.weights(term))) for term in frequent))
 
     def concepts_with(self, term):
         return {*self.text[term], *self.postings["lead"][term], *self.postings["title"][term]}

@@ -8,21 +8,13 @@ from whoosh import analysis, fields, index
 
 from support.corpus import ANIMALS_AND_THINGS
 
-TEXTS = [
-    "cat",
-    "Cats chase a mouse",
-    "computer keyboard",
-    "river banks and money",
-    "jet engines of cars",
-    "zzz",
-]
+TEXTS = ["cat", "Cats chase a mouse", "computer keyboard", "river banks and money", "jet engines of cars", "zzz"]
 RECIPES = ["default", "paper"]
 
 
 def plain_schema(analyzer=None, **options):
     return fields.Schema(
-        title=fields.ID(stored=True, unique=True),
-        body=fields.TEXT(analyzer or analysis.StemmingAnalyzer(), **options),
+        title=fields.ID(stored=True, unique=True), body=fields.TEXT(analyzer or analysis.StemmingAnalyzer(), **options)
     )
 
 
@@ -30,9 +22,7 @@ def add(stock, documents, merge=False, optimize=False, **options):
     """One commit. `documents` are dicts or (title, body) pairs."""
     writer = stock.writer(**options)
     for document in documents:
-        writer.add_document(
-            **document if isinstance(document, dict) else {"title": document[0], "body": document[1]}
-        )
+        writer.add_document(**document if isinstance(document, dict) else {"title": document[0], "body": document[1]})
     writer.commit(merge=merge, optimize=optimize)
     return stock
 

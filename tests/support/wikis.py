@@ -91,9 +91,7 @@ def expected(pages, min_words, min_links, min_df, max_concepts):
         if incoming[title] < min_links and len({to.capitalize() for to, _ in one.links}) < min_links:
             dropped[f"under {min_links} links (--min-links)"] += 1
             del kept[title]
-    for title in sorted(kept, key=lambda title: (-incoming[title], -text(kept[title]).total()))[
-        max_concepts:
-    ]:
+    for title in sorted(kept, key=lambda title: (-incoming[title], -text(kept[title]).total()))[max_concepts:]:
         dropped[f"not among the {max_concepts} best linked (--max-concepts)"] += 1
         del kept[title]
     spread = Counter(term for one in kept.values() for term in text(one))
@@ -114,11 +112,7 @@ def contents(folder, fields=("text", "aliases", "links")):
     """Each concept's title, incoming links and term counts, as stock Whoosh reads them."""
     with open_dir(str(folder)).reader() as reader:
         concepts = [
-            {
-                "name": stored["title"],
-                "incoming": stored.get("incoming_links"),
-                **{name: {} for name in fields},
-            }
+            {"name": stored["title"], "incoming": stored.get("incoming_links"), **{name: {} for name in fields}}
             for stored in reader.all_stored_fields()
         ]
         for leaf, first in reader.leaf_readers():

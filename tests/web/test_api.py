@@ -47,9 +47,7 @@ def test_pairs_are_the_librarys(client, esa):
 @pytest.mark.parametrize("texts", [TEXTS, []])
 def test_batches_are_the_librarys(client, esa, texts):
     pairs, labels = [[text, "cat"] for text in texts], {"animal": "cat dog", "finance": "money"}
-    assert post(client, "batch/concepts", texts=texts)["concepts"] == [
-        as_dicts(esa.concepts(t)) for t in texts
-    ]
+    assert post(client, "batch/concepts", texts=texts)["concepts"] == [as_dicts(esa.concepts(t)) for t in texts]
     assert post(client, "batch/relatedness", pairs=pairs)["scores"] == esa.relatedness_pairs(pairs).tolist()
     for others in (None, ["dog", "river"]):
         scores = post(client, "batch/matrix", texts=texts, others=others)["scores"]
@@ -85,9 +83,7 @@ def test_every_documented_example_works_and_fits_its_schema(client):
             body = description["components"]["schemas"][schema_name(call["requestBody"])]["examples"][0]
         response = client.request(method, path, params=query, json=body)
         assert response.status_code == 200, response.text
-        getattr(answers, schema_name(call["responses"]["200"])).model_validate(
-            response.json(), extra="forbid"
-        )
+        getattr(answers, schema_name(call["responses"]["200"])).model_validate(response.json(), extra="forbid")
 
 
 @pytest.mark.parametrize(
@@ -128,9 +124,7 @@ def test_bodies_that_are_not_json(client):
 @pytest.mark.parametrize("chunked", [False, True])
 def test_an_oversized_body_is_refused(client, chunked):
     chunks = [b" " * 1_000_000] * (limits.BODY_BYTES // 1_000_000) + [b'{"text": "cat"}']
-    response = client.post(
-        "/api/concepts", content=iter(chunks) if chunked else b"".join(chunks), headers=JSON
-    )
+    response = client.post("/api/concepts", content=iter(chunks) if chunked else b"".join(chunks), headers=JSON)
     assert response.status_code == 413
     assert "16,000,000" in response.json()["detail"]
 

@@ -40,10 +40,7 @@ def test_completion(completer, part, expected):
 
 @given(st.lists(st.sampled_from(WORDS) | st.text(max_size=3)).map("".join))
 def test_pieces_join_up_to_the_text(small_esa, text):
-    assert (
-        "".join(piece.text for piece in highlight(small_esa, text, [c.id for c in small_esa.concepts(text)]))
-        == text
-    )
+    assert "".join(piece.text for piece in highlight(small_esa, text, [c.id for c in small_esa.concepts(text)])) == text
 
 
 def test_a_word_is_marked_for_the_concepts_that_it_evokes_alone(small_esa):
@@ -60,10 +57,7 @@ def test_a_word_is_marked_for_the_concepts_that_it_evokes_alone(small_esa):
 def test_words_are_found_in_unspaced_scripts(tmp_path):
     esa = ESA(build([("甲", "北京"), ("乙", "天安门")], tmp_path / "zh", language="zh").index)
     pieces = highlight(esa, "我爱北京天安门 ok", [0, 1])
-    assert ["".join(piece.text for piece in pieces if id in piece.evokes) for id in (0, 1)] == [
-        "北京",
-        "天安门",
-    ]
+    assert ["".join(piece.text for piece in pieces if id in piece.evokes) for id in (0, 1)] == ["北京", "天安门"]
     assert "".join(piece.text for piece in pieces if piece.unknown) == "我爱ok"
 
 

@@ -67,12 +67,7 @@ def test_pointing_or_focus_lights_up_words_even_after_emoji(page):
 
 def test_examples_tabs_and_the_back_button(page):
     visit(page, "lookup")
-    for view, result in [
-        ("lookup", ".bars"),
-        ("compare", ".score"),
-        ("browse", ".bars"),
-        ("matrix", ".heat"),
-    ]:
+    for view, result in [("lookup", ".bars"), ("compare", ".score"), ("browse", ".bars"), ("matrix", ".heat")]:
         page.click(f"nav [data-view={view}]")
         page.locator(f"#{view}-view .chip").first.click()
         expect(page.locator(f"#{view}-view {result}").first).to_be_visible()
@@ -121,9 +116,7 @@ def test_browsing_by_keyboard_tells_equal_titles_apart(page):
 def test_the_heat_map_leads_to_a_comparison(page, esa):
     texts = ["cat", "dog", "money"]
     visit(page, "matrix", texts="cat\n\n dog\nmoney\n")
-    expect(page.locator(".heat tbody td")).to_have_text(
-        [f"{s:.2f}" for s in esa.relatedness_matrix(texts).flat]
-    )
+    expect(page.locator(".heat tbody td")).to_have_text([f"{s:.2f}" for s in esa.relatedness_matrix(texts).flat])
     page.locator(".heat [tabindex='0']").focus()
     for key in ("ArrowDown", "ArrowRight", "Enter"):
         page.keyboard.press(key)

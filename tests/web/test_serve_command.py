@@ -19,9 +19,7 @@ def test_it_serves_on_loopback_until_interrupted(small_index):
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
-        preexec_fn=lambda: signal.signal(
-            signal.SIGINT, signal.SIG_DFL
-        ),  # a background job inherits it ignored
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job inherits it ignored
     ) as server:
         try:
             url = json.loads(server.stdout.readline())["url"]

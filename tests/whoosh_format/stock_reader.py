@@ -26,9 +26,7 @@ with index.searcher() as searcher:
         "terms": terms,
         "stored": [stored for _, stored in reader.iter_docs()],
         "totals": [reader.field_length(field) for field in fields],
-        "lengths": [
-            [reader.doc_field_length(doc, field) for doc in reader.all_doc_ids()] for field in fields
-        ],
+        "lengths": [[reader.doc_field_length(doc, field) for doc in reader.all_doc_ids()] for field in fields],
         "hits": [(hit.docnum, round(hit.score, 9)) for hit in searcher.search(query, limit=None)],
         "prefixed": [term.decode() for term in reader.expand_prefix("text", "w12")],
     }

@@ -31,12 +31,7 @@ def seen_by_stock(folder, query):
 
 @pytest.mark.parametrize("language", ["en", "zh"])
 def test_stock_whoosh_sees_what_add_document_gives(tmp_path, language):
-    pairs = [
-        *ANIMALS_AND_THINGS,
-        *random_documents(300),
-        ("Ñandú 東京", "Größe ΟΔΟΣ 東京都 " * 300),
-        ("The", "of the"),
-    ]
+    pairs = [*ANIMALS_AND_THINGS, *random_documents(300), ("Ñandú 東京", "Größe ΟΔΟΣ 東京都 " * 300), ("The", "of the")]
     documents = [
         Document(title, text, url=f"https://example.org/{n}", lead=" ".join(text.split()[:8]))
         for n, (title, text) in enumerate(pairs)
@@ -71,14 +66,10 @@ def round_trip(folder, postings, doc_count):
     """Writes `postings`, a dict of term to {doc: count}, and reads them with our reader and with stock Whoosh."""
     terms = sorted(postings)
     entries = np.array([entry for term in terms for entry in sorted(postings[term].items())], np.uint32)
-    rows = Rows(
-        starts_of([len(postings[term]) for term in terms]), entries[:, 0].copy(), entries[:, 1].copy()
-    )
+    rows = Rows(starts_of([len(postings[term]) for term in terms]), entries[:, 0].copy(), entries[:, 1].copy())
     lengths = np.bincount(rows.ids, rows.values, doc_count).astype(np.int64)
     (folder / "staging").mkdir()
-    segment = write_segment(
-        folder / "staging", {"f": FieldPostings(terms, rows, lengths)}, [{}] * doc_count, 2
-    )
+    segment = write_segment(folder / "staging", {"f": FieldPostings(terms, rows, lengths)}, [{}] * doc_count, 2)
     commit(folder / "staging", folder / "index", fields.Schema(f=fields.TEXT(phrase=False)), [segment])
     read = open_snapshot(IndexFiles(folder / "index"), None, False).postings("f", [*terms, b"\xfe"])
     assert [part.tolist() for part in read.between(0, len(terms))] == [part.tolist() for part in rows]
@@ -91,9 +82,7 @@ def round_trip(folder, postings, doc_count):
 @given(
     st.dictionaries(
         st.text(min_size=1, max_size=5).map(lambda text: text.encode("utf-8", "replace")),
-        st.dictionaries(
-            st.integers(0, 599), st.sampled_from([1, 2, 255, 256, 65_535, 65_536]), min_size=1, max_size=9
-        ),
+        st.dictionaries(st.integers(0, 599), st.sampled_from([1, 2, 255, 256, 65_535, 65_536]), min_size=1, max_size=9),
         min_size=1,
         max_size=40,
     )

@@ -21,8 +21,7 @@ def test_prose_around_a_pathological_page_survives(name):
 
 
 @pytest.mark.parametrize(
-    "broken",
-    ["{{cite|a", "}}", "[[a", "]]", "<ref>a", "<ref name=a ", "<!-- a", "<nowiki>", "<math>", "\n{|"],
+    "broken", ["{{cite|a", "}}", "[[a", "]]", "<ref>a", "<ref name=a ", "<!-- a", "<nowiki>", "<math>", "\n{|"]
 )
 def test_broken_markup_is_flagged(broken):
     page = render(f"Before. {broken}\n\nAfter.")

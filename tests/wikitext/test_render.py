@@ -44,9 +44,7 @@ def test_text_is_what_a_reader_sees(wikitext, text):
 
 
 def test_the_lead_comes_first():
-    page = render(
-        "{{Infobox|a=b}}\n:''For more, see X.''\n[[File:a.jpg|thumb|Caption]]\n{|\n|Cell\n|}\nLead."
-    )
+    page = render("{{Infobox|a=b}}\n:''For more, see X.''\n[[File:a.jpg|thumb|Caption]]\n{|\n|Cell\n|}\nLead.")
     assert page.text.split() == ["Lead.", "Caption", "For", "more,", "see", "X.", "Cell"]
 
 
@@ -67,9 +65,7 @@ def test_links_have_their_whole_anchor_and_only_visible_ones_count():
 
 def test_local_names_and_unlisted_aliases():
     site = Site({"Datei": 6, "Kategorie": 14, "Hilfe": 12})
-    page = render(
-        "[[ßa]] [[Hilfe:X|Rat]] [[Datei:a|mini|Eins]] [[Bild:b.jpg|pienois|Zwei]] [[kategorie:Tier]]", site
-    )
+    page = render("[[ßa]] [[Hilfe:X|Rat]] [[Datei:a|mini|Eins]] [[Bild:b.jpg|pienois|Zwei]] [[kategorie:Tier]]", site)
     assert page.text.split() == ["ßa", "Rat", "Eins", "Zwei"]
     assert (page.links, page.categories) == ([("ßa", "ßa")], ["Tier"])
 
@@ -79,8 +75,7 @@ def test_a_case_sensitive_wiki_keeps_small_initials():
 
 
 @pytest.mark.parametrize(
-    "mark",
-    ["__DISAMBIG__", "{{Disambiguation|geo}}", "{{hndis}}", "{{Place name disambiguation}}", "{{Homonymie}}"],
+    "mark", ["__DISAMBIG__", "{{Disambiguation|geo}}", "{{hndis}}", "{{Place name disambiguation}}", "{{Homonymie}}"]
 )
 def test_disambiguation_is_flagged(mark):
     assert render(f"X may be:\n{mark}").disambiguation

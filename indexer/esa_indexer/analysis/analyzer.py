@@ -14,9 +14,7 @@ _SOFT_HYPHEN = "\u00ad"
 _HAN = "\u3005\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
 _HIRAGANA = "\u3041-\u3096"
 _KATAKANA = "\u30a1-\u30fa\u30fc\uff66-\uff9f"
-_SOUTHEAST_ASIAN = (
-    "\u0e01-\u0e30\u0e32\u0e40-\u0e46\u0e81-\u0eb0\u0eb2\u0ec0-\u0ec6\u1000-\u102a\u1780-\u17b3"
-)
+_SOUTHEAST_ASIAN = "\u0e01-\u0e30\u0e32\u0e40-\u0e46\u0e81-\u0eb0\u0eb2\u0ec0-\u0ec6\u1000-\u102a\u1780-\u17b3"
 
 
 def make_analyzer(language: str) -> Any:
@@ -59,6 +57,4 @@ def _combining_marks() -> str:
     """Ranges for a character class. `\\w` leaves these out, and would cut Hindi words at every vowel."""
     characters = "".join(map(chr, range(0x300, 0x10000)))
     kinds = "".join(kind[0] for kind in map(unicodedata.category, characters))
-    return "".join(
-        f"{characters[run.start()]}-{characters[run.end() - 1]}" for run in re.finditer("M+", kinds)
-    )
+    return "".join(f"{characters[run.start()]}-{characters[run.end() - 1]}" for run in re.finditer("M+", kinds))

@@ -105,9 +105,7 @@ class TermCounter:
         self._analysed = self._words.size
 
 
-def _count_terms(
-    words: Array, text_count: int, term_starts: Array, word_terms: Array, scratch: Array
-) -> Rows:
+def _count_terms(words: Array, text_count: int, term_starts: Array, word_terms: Array, scratch: Array) -> Rows:
     starts = np.zeros(text_count + 1, np.int64)
     room = len(words) + 1
     while True:
@@ -120,13 +118,7 @@ def _count_terms(
 
 @Kernel
 def _count(
-    words: Array,
-    term_starts: Array,
-    word_terms: Array,
-    tally: Array,
-    starts: Array,
-    terms: Array,
-    counts: Array,
+    words: Array, term_starts: Array, word_terms: Array, tally: Array, starts: Array, terms: Array, counts: Array
 ) -> bool:
     """False if `terms` is too short. Whether a word is stopped or new cannot be predicted, so neither is a branch."""
     text = written = 0

@@ -18,12 +18,7 @@ def record_stems(stemmer: str, words: Iterable[str]) -> dict[str, str]:
     import Stemmer
 
     sample = " ".join(sorted({*words, *_KNOWN_TO_CHANGE}))
-    return {
-        "stemmer": stemmer,
-        "release": Stemmer.version(),
-        "words": sample,
-        "digest": _digest(stemmer, sample),
-    }
+    return {"stemmer": stemmer, "release": Stemmer.version(), "words": sample, "digest": _digest(stemmer, sample)}
 
 
 def check_stems(record: dict[str, Any], where: str) -> None:

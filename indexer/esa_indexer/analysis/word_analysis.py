@@ -86,9 +86,7 @@ class _BulkAnalyzer:
         return self._stem(tokens), sizes
 
     def _tokens(self, word: str) -> list[str]:
-        tokens = [
-            self._normalise(token).translate(self._respellings).lower() for token in self._find_tokens(word)
-        ]
+        tokens = [self._normalise(token).translate(self._respellings).lower() for token in self._find_tokens(word)]
         if self._pairs is None:
             return tokens
         return self._pairs.pattern.sub(self._pairs.replacement, " ".join(tokens)).split(" ")

@@ -42,22 +42,12 @@ class WordTable:
         """The number of each word in `data`, and -1 for each END_OF_TEXT. `data` ends in a separator."""
         length = len(data)
         text, edges = np.empty(length + _KEY_BYTES + 4, np.uint8), np.empty(length + 1, np.uint32)
-        numbers = np.empty(
-            _split(np.frombuffer(data, np.uint8), byte_map, text, edges, steps=length), np.int32
-        )
+        numbers = np.empty(_split(np.frombuffer(data, np.uint8), byte_map, text, edges, steps=length), np.int32)
         self._spelling = grown(self._spelling, self._starts[self.size] + length)
         done = 0
         while True:
             done, self.size = _number(
-                text,
-                edges,
-                done,
-                self._slots,
-                self._spelling,
-                self._starts,
-                self.size,
-                numbers,
-                steps=4 * length,
+                text, edges, done, self._slots, self._spelling, self._starts, self.size, numbers, steps=4 * length
             )
             if done == len(numbers):
                 return numbers
@@ -130,14 +120,7 @@ def _load(text: Array, start: int, length: int) -> int:
 
 @Kernel
 def _number(
-    text: Array,
-    edges: Array,
-    done: int,
-    slots: Array,
-    spelling: Array,
-    starts: Array,
-    size: int,
-    numbers: Array,
+    text: Array, edges: Array, done: int, slots: Array, spelling: Array, starts: Array, size: int, numbers: Array
 ) -> tuple[int, int]:
     """Open addressing. A slot is a word's first 8 bytes, and then its next 4 (or a hash of the rest),
     a bit that says which, and its number.

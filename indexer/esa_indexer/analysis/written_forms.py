@@ -30,9 +30,7 @@ def commonest_forms(spelling: bytes, words: Array, word_terms: Rows, term_count:
     word_of = word_terms.row_numbers()
     best = np.zeros(term_count, np.int64)
     np.maximum.at(best, word_terms.ids, uses[word_of] << 32 | word_of)
-    return WrittenForms(
-        np.frombuffer(spelling, np.uint8), best.astype(np.uint32), (best >> 32).astype(np.uint32)
-    )
+    return WrittenForms(np.frombuffer(spelling, np.uint8), best.astype(np.uint32), (best >> 32).astype(np.uint32))
 
 
 class FormChooser:
@@ -45,9 +43,7 @@ class FormChooser:
 
     def add(self, forms: WrittenForms, terms: Array, ids: Array) -> None:
         """`ids` are the numbers that the shard's `terms` have in the whole vocabulary."""
-        self._chosen, self._uses = (
-            grown(array, ids.max(initial=0) + 1) for array in (self._chosen, self._uses)
-        )
+        self._chosen, self._uses = (grown(array, ids.max(initial=0) + 1) for array in (self._chosen, self._uses))
         better = forms.uses[terms] > self._uses[ids]
         terms, ids = terms[better], ids[better]
         self._uses[ids] = forms.uses[terms]
@@ -61,17 +57,13 @@ class FormChooser:
 def read_forms(arrays: Mapping[str, Array], analyzer: Any) -> dict[bytes, str]:
     """From term to lower-case word, wherever they differ."""
     forms = {}
-    for term, word in zip(
-        *(split_spelling(arrays[name].tobytes()) for name in ("terms", "words")), strict=True
-    ):
+    for term, word in zip(*(split_spelling(arrays[name].tobytes()) for name in ("terms", "words")), strict=True):
         if word.isascii():
             if word != term:
                 forms[term] = word.decode()
             continue
         text = word.decode()  # it may still have punctuation around it, or be several words
         own = (token for token in analyzer(text, chars=True) if token.text.encode() == term)
-        if (token := next(own, None)) and (
-            form := text[token.startchar : token.endchar].lower()
-        ) != token.text:
+        if (token := next(own, None)) and (form := text[token.startchar : token.endchar].lower()) != token.text:
             forms[term] = form
     return forms

@@ -77,11 +77,7 @@ def build(
             vocabulary = Vocabulary(shards, choice, least, workspace.scratch, jobs, advance)
             # Where every term is kept, titles alone make an index.
             if not (vocabulary.text_term_count if least > 1 else vocabulary.terms):
-                advice = (
-                    f"stands in {least} concepts. Use --min-df 1, or --select all"
-                    if least > 1
-                    else "is indexable"
-                )
+                advice = f"stands in {least} concepts. Use --min-df 1, or --select all" if least > 1 else "is indexable"
                 raise SourceError(f"No word of {', '.join(map(describe, opened))} {advice}.")
             segments = SegmentBuilder(shards, choice, vocabulary, jobs).write(workspace.segments, advance)
 
@@ -105,22 +101,15 @@ def build(
         seconds=time.perf_counter() - started,
         resumed_shards=resumed,
         advice=advise(
-            sum(kept.values()),
-            choice.tally.under_thresholds,
-            vocabulary.text_term_count,
-            vocabulary.rare_term_count,
+            sum(kept.values()), choice.tally.under_thresholds, vocabulary.text_term_count, vocabulary.rare_term_count
         ),
     )
 
 
 def _language(asked: str | None, sources: Sequence[Source]) -> str:
-    own = {
-        language_code(source.language) for source in sources if source.language and not source.is_dictionary
-    }
+    own = {language_code(source.language) for source in sources if source.language and not source.is_dictionary}
     if not asked and len(own) > 1:
-        raise InputError(
-            f"The sources are in several languages ({', '.join(sorted(own))}). Choose with --language."
-        )
+        raise InputError(f"The sources are in several languages ({', '.join(sorted(own))}). Choose with --language.")
     language = asked or min(own, default="en")
     if language != "en" and any(source.is_dictionary for source in sources):
         raise InputError(f"wordnet is English, and this index is in {language!r}. Leave it out.")

@@ -26,9 +26,7 @@ class Counted(NamedTuple):
     """How many shards an earlier attempt had finished."""
 
 
-def job_name(
-    sources: Sequence[Source], rules: Sequence[Rules], language: str, options: ReadOptions
-) -> str | None:
+def job_name(sources: Sequence[Source], rules: Sequence[Rules], language: str, options: ReadOptions) -> str | None:
     """A digest of all that shards depend on, our own code included; None if a source cannot be read twice."""
     if not all(source.files for source in sources):
         return None
@@ -49,9 +47,14 @@ def _state(file: Path) -> tuple[str, int, int, int]:
 
 
 def count_sources(
-    sources: Sequence[Source], rules: Sequence[Rules], language: str, folder: Path, jobs: int,
-    scheduler: str | None, progress: bool,
-) -> Counted:  # fmt: skip
+    sources: Sequence[Source],
+    rules: Sequence[Rules],
+    language: str,
+    folder: Path,
+    jobs: int,
+    scheduler: str | None,
+    progress: bool,
+) -> Counted:
     shards: list[ShardFile] = []
     in_flight: deque[tuple[Path, int]] = deque()
     sizes = [source.size for source in sources]

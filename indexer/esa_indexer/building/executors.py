@@ -91,14 +91,8 @@ def _cluster(address: str) -> Iterator[Workers]:
             yield Workers(client.get_executor(pure=False), max(sum(client.nthreads().values()), 1))
         except distributed.KilledWorker as error:
             raise BuildError(_WORKER_DIED) from error
-        except (
-            CancelledError,
-            distributed.comm.CommClosedError,
-            distributed.client.ClosedClientError,
-        ) as error:
-            raise BuildError(
-                f"The Dask scheduler at {address} has gone. Run the build again to resume it."
-            ) from error
+        except (CancelledError, distributed.comm.CommClosedError, distributed.client.ClosedClientError) as error:
+            raise BuildError(f"The Dask scheduler at {address} has gone. Run the build again to resume it.") from error
 
 
 def _check_release(client: Any, address: str) -> None:

@@ -52,9 +52,7 @@ def invert(
     def fill(reserved: tuple[Part, Array]) -> None:
         part, places = reserved
         rows, terms, values = part.counts
-        _scatter(
-            rows, frozen(terms), frozen(values), part.docs, places, docs, counts, lengths, steps=len(terms)
-        )
+        _scatter(rows, frozen(terms), frozen(values), part.docs, places, docs, counts, lengths, steps=len(terms))
 
     for _ in map_threads(fill, map(reserve, parts()), threads):
         pass
@@ -71,9 +69,15 @@ def _count_docs(starts: Array, terms: Array, row_docs: Array, doc_counts: Array)
 
 @Kernel
 def _scatter(
-    starts: Array, terms: Array, values: Array, row_docs: Array, places: Array, docs: Array, counts: Array,
+    starts: Array,
+    terms: Array,
+    values: Array,
+    row_docs: Array,
+    places: Array,
+    docs: Array,
+    counts: Array,
     lengths: Array,
-) -> None:  # fmt: skip
+) -> None:
     for row in range(len(row_docs)):
         doc = row_docs[row]
         if doc >= 0:

@@ -33,9 +33,7 @@ def advise(kept: int, under_thresholds: int, terms: int, rare_terms: int) -> lis
     """The paper's thresholds suit a large wiki."""
     advice = []
     if kept < min(_SMALL_INDEX, under_thresholds):
-        advice.append(
-            "Most articles were too short or too little linked. --min-words 0 --min-links 0 keeps them."
-        )
+        advice.append("Most articles were too short or too little linked. --min-words 0 --min-links 0 keeps them.")
     if kept < _SMALL_INDEX and rare_terms > terms:
         advice.append("In an index this small most words are rare, and were dropped. --min-df 1 keeps them.")
     return advice

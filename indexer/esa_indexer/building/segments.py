@@ -22,9 +22,7 @@ _POSTINGS_PER_CONCEPT = 100  # what a concept's stored fields weigh in memory
 
 
 class SegmentBuilder:
-    def __init__(
-        self, shards: Sequence[ShardFile], choice: Choice, vocabulary: Vocabulary, threads: int
-    ) -> None:
+    def __init__(self, shards: Sequence[ShardFile], choice: Choice, vocabulary: Vocabulary, threads: int) -> None:
         self._shards, self._choice, self._vocabulary, self._threads = shards, choice, vocabulary, threads
         self._kept = [np.flatnonzero(choice.concepts[choice.of_shard(n)] >= 0) for n in range(len(shards))]
         self._first_concepts = starts_of([*map(len, self._kept)])

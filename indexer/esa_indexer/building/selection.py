@@ -52,12 +52,8 @@ class Selection:
             raise InputError(f"select must be 'wikipedia' or 'all', not {self.select!r}.")
         for option in fields(self)[1:]:
             value, least = getattr(self, option.name), int(option.name == "max_concepts")
-            if value is not None and not (
-                isinstance(value, Integral) and least <= int(value) <= _LARGEST_OPTION
-            ):
-                raise InputError(
-                    f"{option.name} must be a whole number from {least} to a billion, not {value!r}."
-                )
+            if value is not None and not (isinstance(value, Integral) and least <= int(value) <= _LARGEST_OPTION):
+                raise InputError(f"{option.name} must be a whole number from {least} to a billion, not {value!r}.")
 
     def rules_for(self, source: Source) -> Rules:
         if source.is_dictionary:
@@ -166,9 +162,7 @@ def _read_candidates(shards: Sequence[ShardFile], tally: Tally) -> list[Any]:
         tally.malformed += own["malformed"]
         tally.dropped.update(own["dropped"])
         tally.sample = max(tally.sample, own["sample"], key=len)
-        columns.append(
-            [array.copy() for array in (shard.keys, shard.word_counts, shard.outgoing, shard.redirects)]
-        )
+        columns.append([array.copy() for array in (shard.keys, shard.word_counts, shard.outgoing, shard.redirects)])
     return [[len(keys) for keys, *_ in columns], *map(np.concatenate, zip(*columns, strict=True))]
 
 

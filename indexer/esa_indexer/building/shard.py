@@ -92,9 +92,7 @@ def count_shard(task: ShardTask) -> dict[str, Array]:
     titles = [document.title for document in candidates]
     texts = [document.text for document in candidates]
     counter = _counter(task.language)
-    rows, spelling, forms = counter.count_apart(
-        [*texts, *titles, *map(_lead, candidates), *names_by_target.values()]
-    )
+    rows, spelling, forms = counter.count_apart([*texts, *titles, *map(_lead, candidates), *names_by_target.values()])
     if counter.bytes_used > _COUNTER_BYTES:
         forget_words()
 
@@ -111,11 +109,7 @@ def count_shard(task: ShardTask) -> dict[str, Array]:
         "keys": title_keys(titles),
         "word_counts": text_rows.sums(text_rows.values),
         "outgoing": np.array(
-            [
-                -1 if page.links is None else len(row)
-                for page, row in zip(candidates, link_rows, strict=False)
-            ],
-            np.int32,
+            [-1 if page.links is None else len(row) for page, row in zip(candidates, link_rows, strict=False)], np.int32
         ),
         "starts": rows.starts,
         "terms": rows.ids,
@@ -125,9 +119,7 @@ def count_shard(task: ShardTask) -> dict[str, Array]:
         "commonest_words": forms.commonest,
         "uses": forms.uses,
         "page_ids": np.array([-1 if page.page_id is None else page.page_id for page in candidates], np.int64),
-        "redirects": title_keys(title for one in redirects for title in (one.title, one.target)).reshape(
-            -1, 2
-        ),
+        "redirects": title_keys(title for one in redirects for title in (one.title, one.target)).reshape(-1, 2),
         "targets": title_keys(names_by_target),
         "link_starts": starts_of([*map(len, link_rows)]),
         "link_targets": np.array([target for row in link_rows for target in row], np.uint32),
@@ -160,9 +152,7 @@ def _lead(document: Document) -> str:
     return document.text[: LEAD_CHARACTERS + 1].rsplit(" ", 1)[0]
 
 
-def _gather_links(
-    pages: Sequence[Document], redirects: Sequence[Redirect]
-) -> tuple[dict[str, str], list[set[int]]]:
+def _gather_links(pages: Sequence[Document], redirects: Sequence[Redirect]) -> tuple[dict[str, str], list[set[int]]]:
     """What the pages and redirects call each target, and the positions of each page's targets among those."""
     names: dict[str, list[str]] = {}
     for page in pages:

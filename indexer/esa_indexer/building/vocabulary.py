@@ -20,9 +20,14 @@ _LEAST_ALIASES_TO_MERGE = 1 << 22
 
 class Vocabulary:
     def __init__(
-        self, shards: Sequence[ShardFile], choice: Choice, min_df: int, scratch: Path, threads: int,
+        self,
+        shards: Sequence[ShardFile],
+        choice: Choice,
+        min_df: int,
+        scratch: Path,
+        threads: int,
         advance: Callable[[int], object],
-    ) -> None:  # fmt: skip
+    ) -> None:
         self._shards, self._choice, self._scratch = shards, choice, scratch
         self.posting_counts = np.zeros(len(shards), np.int64)
         """Per shard, about how many postings it brings."""
@@ -42,9 +47,7 @@ class Vocabulary:
             all_ids[used] = ids
             concepts, terms, counts = alias_entries
             aliases.add(concepts, all_ids[terms], counts)
-            write_arrays(
-                scratch / str(number), {"ids": all_ids, **{f: doc_counts[f] for f in COUNTED_FIELDS}}
-            )
+            write_arrays(scratch / str(number), {"ids": all_ids, **{f: doc_counts[f] for f in COUNTED_FIELDS}})
             self.posting_counts[number] = sum(doc_counts[field].sum() for field in COUNTED_FIELDS)
             advance(1)
 
@@ -68,9 +71,7 @@ class Vocabulary:
     def shard_part(self, number: int, field: str, first_concept: int) -> Part:
         own = parse_arrays(map_file(self._scratch / str(number)))
         docs = self._choice.concepts[self._choice.of_shard(number)] - first_concept
-        return Part(
-            Shard(self._shards[number].path).counts(field), docs, self._ranks[field][own["ids"]], own[field]
-        )
+        return Part(Shard(self._shards[number].path).counts(field), docs, self._ranks[field][own["ids"]], own[field])
 
     def alias_part(self, first_concept: int, stop_concept: int) -> Part:
         return whole_part(self._aliases.between(first_concept, stop_concept), self._ranks[ALIASES])
@@ -80,8 +81,7 @@ class Vocabulary:
         concepts = dict.fromkeys(COUNTED_FIELDS, choice.concepts[choice.of_shard(number)])
         concepts[ALIASES] = choice.concepts[choice.resolver.targets(shard)]
         doc_counts = {
-            field: count_docs(shard.counts(field), rows, len(shard.forms.uses))
-            for field, rows in concepts.items()
+            field: count_docs(shard.counts(field), rows, len(shard.forms.uses)) for field, rows in concepts.items()
         }
         used = np.flatnonzero(np.any([*doc_counts.values()], axis=0))
         named = np.flatnonzero(concepts[ALIASES] >= 0)
@@ -113,9 +113,7 @@ class _AliasCounts:
         self._room -= len(terms)
         if self._room < 0:
             merged = self.merged()
-            self._entries = [
-                (merged.row_numbers().astype(np.int32), merged.ids.astype(np.int32), merged.values)
-            ]
+            self._entries = [(merged.row_numbers().astype(np.int32), merged.ids.astype(np.int32), merged.values)]
             self._room = max(_LEAST_ALIASES_TO_MERGE, len(merged.ids) // 2)
 
     def merged(self) -> Rows:

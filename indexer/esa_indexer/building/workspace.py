@@ -25,13 +25,9 @@ def check_destination(index: Path, overwrite: bool) -> None:
     names = [name for name in os.listdir(index) if not name.startswith(".")]
     if generations(names):
         if not overwrite:
-            raise BuildError(
-                f"{index} already holds an index. Use --overwrite (overwrite=True) to replace it."
-            )
+            raise BuildError(f"{index} already holds an index. Use --overwrite (overwrite=True) to replace it.")
     elif not all(map(is_index_file, names)):
-        raise BuildError(
-            f"{index} is not empty and is no index, so it is left alone. Give a new or empty folder."
-        )
+        raise BuildError(f"{index} is not empty and is no index, so it is left alone. Give a new or empty folder.")
 
 
 class Workspace:

@@ -38,8 +38,7 @@ def fetch(wiki: str, folder: Path, mirror: str, progress: bool) -> list[Path]:
                 _run(waiting, size, progress)
     except OSError as error:
         raise DownloadError(
-            f"The dump cannot be saved in {folder}: {error.strerror or error}. "
-            "Set ESA_CACHE to another folder."
+            f"The dump cannot be saved in {folder}: {error.strerror or error}. Set ESA_CACHE to another folder."
         ) from error
     return [transfer.target for transfer in transfers]
 

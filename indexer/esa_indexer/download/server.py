@@ -71,9 +71,7 @@ class Server:
                 for chunk in response.iter_bytes() if response.is_success else ():
                     data += chunk
                     if len(data) > MAX_TEXT_BYTES:
-                        raise DownloadError(
-                            f"{self.name}/{path} is too long for a list of dumps. Check --mirror."
-                        )
+                        raise DownloadError(f"{self.name}/{path} is too long for a list of dumps. Check --mirror.")
             return data.decode(errors="replace")
 
         return self.retrying(read, path)
@@ -88,13 +86,9 @@ class Server:
         return self.retrying(ask, path)
 
     @contextmanager
-    def request(
-        self, method: str, path: str, expected: tuple[int, ...], start: int = 0
-    ) -> Iterator[httpx.Response]:
+    def request(self, method: str, path: str, expected: tuple[int, ...], start: int = 0) -> Iterator[httpx.Response]:
         """One try, from byte `start`. A failure raises unless its status is `expected`."""
-        with self._client.stream(
-            method, path, headers={"Range": f"bytes={start}-"} if start else {}
-        ) as response:
+        with self._client.stream(method, path, headers={"Range": f"bytes={start}-"} if start else {}) as response:
             self._has_answered = True
             status = response.status_code
             if status in (408, 429) or response.is_server_error:
@@ -122,16 +116,12 @@ class Server:
             remedy = "Check the network or --mirror, then run the command again; it will resume."
             if isinstance(error, BusyError):
                 remedy = "Run the command again later, or with another --mirror; it will resume."
-            raise DownloadError(
-                f"{self.name}/{path} could not be fetched ({_cause(error)}). {remedy}"
-            ) from error
+            raise DownloadError(f"{self.name}/{path} could not be fetched ({_cause(error)}). {remedy}") from error
 
     def _gives_up(self, state: tenacity.RetryCallState) -> bool:
         # With no network or a mistyped mirror, minutes of patience would only delay the message.
         attempts = ATTEMPTS if self._has_answered else ATTEMPTS_BEFORE_FIRST_ANSWER
-        return (
-            self._closed.is_set() or state.attempt_number >= attempts or _pause(state) > LONGEST_WAIT_SECONDS
-        )
+        return self._closed.is_set() or state.attempt_number >= attempts or _pause(state) > LONGEST_WAIT_SECONDS
 
     def _announce(self, state: tenacity.RetryCallState) -> None:
         self._notify(f"{self.name}: {_cause(_failure(state))}. Trying again in {_pause(state):.0f} s.")
@@ -179,8 +169,6 @@ def _user_agent() -> str:
     """In the form that Wikimedia's User-Agent policy gives: client (contact) library."""
     contact = os.environ.get("ESA_CONTACT", "").strip()
     if not (contact.isascii() and contact.isprintable()):
-        raise InputError(
-            f"ESA_CONTACT is {contact!r}. Set it to an email address or URL, on one line, in ASCII."
-        )
+        raise InputError(f"ESA_CONTACT is {contact!r}. Set it to an email address or URL, on one line, in ASCII.")
     about = "; ".join(filter(None, [contact, "dump downloader for Explicit Semantic Analysis"]))
     return f"esa-search/{version('esa-search')} ({about}) httpx/{httpx.__version__}"

@@ -20,11 +20,7 @@ def vital_articles() -> Source:
     """The openings of English Wikipedia's vital articles."""
     path = FOLDER / "vital-articles.jsonl.xz"
     return Source(
-        "wikipedia",
-        partial(_batches, path, _parse_articles),
-        files=[path],
-        size=path.stat().st_size,
-        language="en",
+        "wikipedia", partial(_batches, path, _parse_articles), files=[path], size=path.stat().st_size, language="en"
     )
 
 

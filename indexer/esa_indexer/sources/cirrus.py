@@ -100,9 +100,7 @@ def _parse(data: bytes, url_prefix: str | None) -> Iterator[Record]:
                 categories=_items(page, "category", str),
                 page_id=number if type(number := page.get("page_id")) is int else None,
                 # Ordinary pages load Module:Disambiguation to check their own links.
-                disambiguation=any(
-                    DISAMBIGUATION.fullmatch(name) for space, _, name in templates if space != "module"
-                ),
+                disambiguation=any(DISAMBIGUATION.fullmatch(name) for space, _, name in templates if space != "module"),
             )
             for redirect in _items(page, "redirect", dict):
                 if redirect.get("namespace") == 0 and isinstance(redirect.get("title"), str):

@@ -27,9 +27,7 @@ def csv_rows(file: TextFile, options: ReadOptions, slice_bytes: int) -> Iterator
         for _, cells in block.rows():
             repeated = cells == header.cells
             items.append(
-                Skipped("repeated header")
-                if repeated
-                else dict(zip(header.cells, cells + padding, strict=False))
+                Skipped("repeated header") if repeated else dict(zip(header.cells, cells + padding, strict=False))
             )
         characters += sum(sum(map(len, column)) for column in block.columns)
         if characters >= slice_bytes:

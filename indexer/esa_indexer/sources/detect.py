@@ -41,9 +41,7 @@ def _grouped(parts: list[Any], sources: list[Source], column: str) -> list[Sourc
     for part, source in zip(parts, sources, strict=True):
         is_table = part.has_columns if isinstance(part, Collection) else not isinstance(part, Source)
         if isinstance(part, Collection) and not is_table and len({file.kind for file in part.files}) > 1:
-            raise InputError(
-                f"{part.folder} holds texts too, which have no column {column!r}. Name its tables."
-            )
+            raise InputError(f"{part.folder} holds texts too, which have no column {column!r}. Name its tables.")
         (tables if is_table else others).append(source)
     if not tables:
         raise InputError(f"--group-by {column} needs a table, and no source has columns. Leave it out.")
@@ -90,9 +88,7 @@ def _listed_parts(items: Sequence[Any], options: ReadOptions) -> Iterator[Any]:
 def _is_document(value: Any) -> bool:
     """Whether an item of a list is one document rather than a source of them."""
     if isinstance(value, tuple | list):
-        return bool(value) and not isinstance(
-            value[0], os.PathLike | Source | Mapping | tuple | list | Record
-        )
+        return bool(value) and not isinstance(value[0], os.PathLike | Source | Mapping | tuple | list | Record)
     return isinstance(value, Mapping | Record)
 
 

@@ -64,6 +64,4 @@ def is_table_in_disguise(path: Path, options: ReadOptions) -> bool:
 
 
 def _dump_kind(head: bytes, *kinds: Kind) -> Kind | None:
-    return next(
-        (kind for kind in kinds if import_module(f"{__package__}.{kind.value}").recognises(head)), None
-    )
+    return next((kind for kind in kinds if import_module(f"{__package__}.{kind.value}").recognises(head)), None)

@@ -42,11 +42,7 @@ def _store(sources: Sequence[Source], database: sqlite3.Connection) -> Iterator[
         for batch in source.batches():
             records = list(batch.parse())
             rows = (
-                (
-                    positions.setdefault(row.title.casefold(), len(positions)),
-                    _bytes(row.title),
-                    _bytes(row.text),
-                )
+                (positions.setdefault(row.title.casefold(), len(positions)), _bytes(row.title), _bytes(row.text))
                 for row in records
                 if isinstance(row, Document)
             )
@@ -64,9 +60,7 @@ def _merge(database: sqlite3.Connection) -> Iterator[Batch]:
     characters = 0
     for _, group in groupby(database.execute("SELECT * FROM texts ORDER BY position, rowid"), itemgetter(0)):
         _, titles, texts = zip(*group, strict=True)
-        documents.append(
-            Document(Counter(titles).most_common(1)[0][0].decode(), b"\n\n".join(texts).decode())
-        )
+        documents.append(Document(Counter(titles).most_common(1)[0][0].decode(), b"\n\n".join(texts).decode()))
         characters += sum(map(len, texts))
         if characters >= BATCH_BYTES:
             yield Batch(partial(list, documents), 0)

@@ -54,9 +54,7 @@ def choose_layout(columns: Sequence[Any], options: ReadOptions, label: str) -> L
             f"Choose with {' and '.join(f'--{role}-column' for role in missing)}."
         )
     url, links, categories = (find_column(columns, [name]) or name for name in ("url", "links", "categories"))
-    return Layout(
-        title, tuple(texts), url, links, categories, escaped=set(columns) == {*WIKI_COLUMNS, "revid"}
-    )
+    return Layout(title, tuple(texts), url, links, categories, escaped=set(columns) == {*WIKI_COLUMNS, "revid"})
 
 
 def named_text_columns(options: ReadOptions) -> list[Any]:
@@ -74,9 +72,7 @@ def maps_titles_to_texts(value: Any, options: ReadOptions) -> bool:
     """Whether a dict that stands by itself is many documents, as its keys are no names of columns."""
     if not isinstance(value, Mapping) or named_text_columns(options):
         return False
-    return len(value) > MAX_RECORD_FIELDS or not (
-        text_columns(list(value)) or find_column(list(value), TITLE_NAMES)
-    )
+    return len(value) > MAX_RECORD_FIELDS or not (text_columns(list(value)) or find_column(list(value), TITLE_NAMES))
 
 
 def _named(columns: Sequence[Any], name: str | None, option: str, label: str) -> Any:
@@ -84,7 +80,5 @@ def _named(columns: Sequence[Any], name: str | None, option: str, label: str) ->
         return None
     column = find_column(columns, [name])
     if column is None:
-        raise ColumnError(
-            f"{label} has no column {name!r} for {option}. Choose from {list_columns(columns)}."
-        )
+        raise ColumnError(f"{label} has no column {name!r} for {option}. Choose from {list_columns(columns)}.")
     return column

@@ -6,9 +6,7 @@ from markdown_it import MarkdownIt
 
 from esa_indexer.sources.html_text import read_html
 
-FRONT_MATTER = re.compile(
-    r"(---|\+\+\+)[ \t]*\n(?=[\w\"'-]+[ \t]*[:=])(.*?\n)(?:\1|\.\.\.)[ \t]*(?:\n|\Z)", re.S
-)
+FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n(?=[\w\"'-]+[ \t]*[:=])(.*?\n)(?:\1|\.\.\.)[ \t]*(?:\n|\Z)", re.S)
 TITLE_FIELD = re.compile(r"^title[ \t]*[:=][ \t]*([^\s|>].*)", re.M | re.I)
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 

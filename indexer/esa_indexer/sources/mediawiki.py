@@ -21,9 +21,7 @@ XML_BYTES = 2 << 20
 PACKED_BYTES = 512 << 10
 """The same for a multistream dump, as bzip2 packs wikitext about four to one."""
 
-_ROOT = re.compile(
-    r"\s*+(?:<\?xml[^>]*+>\s*+|<!--(?>.*?-->)\s*+|<!DOCTYPE(?>.*?(?=<mediawiki)))*<mediawiki[\s>]", re.S
-)
+_ROOT = re.compile(r"\s*+(?:<\?xml[^>]*+>\s*+|<!--(?>.*?-->)\s*+|<!DOCTYPE(?>.*?(?=<mediawiki)))*<mediawiki[\s>]", re.S)
 _OFFSET_LINES = re.compile(r"(?:\d{3,}:\d+:.+\n){2}|\d{3,}:\d+:.+\n\Z")
 _CLOSING_TAG = b"</mediawiki>"
 

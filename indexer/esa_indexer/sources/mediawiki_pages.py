@@ -29,9 +29,7 @@ def parse_streams(streams: bytes, wiki: Wiki, path: Path) -> Iterator[Record]:
     """The records in a run of a multistream dump's streams."""
     xml = unpack(streams, path)
     if not xml.rstrip().endswith((b"</page>", b"</mediawiki>", b"</siteinfo>")):
-        raise SourceError(
-            f"{path} has a stream that ends within a page. Decompress it and build from the XML."
-        )
+        raise SourceError(f"{path} has a stream that ends within a page. Decompress it and build from the XML.")
     return parse_pages(xml, wiki, path)
 
 
@@ -76,9 +74,7 @@ def _record(page: etree._Element, wiki: Wiki, path: Path) -> Record:
         url=article_url(wiki.url_prefix, title),
         links=rendered.links,
         categories=rendered.categories,
-        page_id=int(number)
-        if (number := page.findtext("id", "").strip()).isdecimal() and len(number) < 19
-        else None,
+        page_id=int(number) if (number := page.findtext("id", "").strip()).isdecimal() and len(number) < 19 else None,
         disambiguation=rendered.disambiguation,
         malformed=rendered.malformed,
     )

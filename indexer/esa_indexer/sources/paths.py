@@ -100,9 +100,7 @@ def _open_documents(collection: Collection, options: ReadOptions) -> Source:
     paths, wiki = [file.path for file in collection.files], collection.files[0].wiki
     named = options.title_column is not None or options.text_column
     if named and len(paths) == 1 and not collection.has_columns and not collection.folder:
-        raise InputError(
-            f"{paths[0]} is read as one text and has no such columns. If it is a table, name it .csv."
-        )
+        raise InputError(f"{paths[0]} is read as one text and has no such columns. If it is a table, name it .csv.")
     folder = collection.folder or (paths[0].parent if len(paths) > 1 else None)
     return Source(
         printable(Path(os.path.abspath(folder)).name if folder else plain_name(paths[0]).stem) or "documents",

@@ -73,8 +73,7 @@ def _unusual_record(row: Any, layout: Layout | None, options: ReadOptions, place
     if (isinstance(row, tuple | list) and len(row) == 2) or getattr(row, "shape", None) == (2,):
         return _to_record({"title": row[0], "text": row[1]}, PAIR)
     raise ColumnError(
-        f"{place} is no document: {shorten(str(row))}. "
-        'Give a (title, text) pair or {"title": ..., "text": ...}.'
+        f'{place} is no document: {shorten(str(row))}. Give a (title, text) pair or {{"title": ..., "text": ...}}.'
     )
 
 

@@ -59,9 +59,7 @@ def _read(path: Path) -> str | None:
 
 
 def _parse(files: list[tuple[Path, str | None]]) -> list[Record]:
-    return [
-        Skipped("file that is not text") if text is None else _to_record(name, text) for name, text in files
-    ]
+    return [Skipped("file that is not text") if text is None else _to_record(name, text) for name, text in files]
 
 
 def _to_record(name: Path, source: str) -> Record:

@@ -38,9 +38,7 @@ def open_extracted(paths: Sequence[Path], options: ReadOptions) -> Source:
     def batches() -> Iterator[Batch]:
         for path in paths:
             rest = b""
-            for rest, size in whole_records(
-                read_blocks(path, options.allow_partial), _ENDING, BATCH_BYTES, path
-            ):
+            for rest, size in whole_records(read_blocks(path, options.allow_partial), _ENDING, BATCH_BYTES, path):
                 yield Batch(partial(_parse, rest, has_links), size)
             if rest.strip() and not options.allow_partial:
                 raise cut_short(path)

@@ -27,9 +27,7 @@ class Block:
         return zip(self.numbers, zip(*self.columns, strict=True), strict=True)
 
     def where(self, keep: Sequence[bool]) -> "Block":
-        return Block(
-            list(compress(self.numbers, keep)), [list(compress(cells, keep)) for cells in self.columns]
-        )
+        return Block(list(compress(self.numbers, keep)), [list(compress(cells, keep)) for cells in self.columns])
 
 
 def read_delimited(file: TextFile, default_delimiter: str) -> tuple[str, Iterator[Block]]:
@@ -97,9 +95,7 @@ def _split(text: str, delimiter: str, numbers: range) -> Iterator[Block]:
     return to_blocks(list(compress(numbers, lines)), [line.split(delimiter) for line in lines if line])
 
 
-def _quoted_rows(
-    file: TextFile, text: str, delimiter: str, number: int
-) -> tuple[list[int], list[Sequence[str]], int]:
+def _quoted_rows(file: TextFile, text: str, delimiter: str, number: int) -> tuple[list[int], list[Sequence[str]], int]:
     """The rows that start in `text`, after their line numbers, and how many lines they take in the file."""
     lines = chain(io.StringIO(text), file)
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)

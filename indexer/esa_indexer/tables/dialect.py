@@ -54,9 +54,7 @@ def _swallows_rows(cell: re.Match[str]) -> bool:
 
 def _regular_share(lines: list[str], delimiter: str) -> float:
     bare = delimiter == "\t" and has_bare_quotes("".join(lines))
-    rows = list(
-        csv.reader(lines, delimiter=delimiter, quotechar=None if bare else '"', skipinitialspace=True)
-    )
+    rows = list(csv.reader(lines, delimiter=delimiter, quotechar=None if bare else '"', skipinitialspace=True))
     widths = Counter(len(row) for row in rows if len(row) > 1)
     if not widths:
         return 0.0

@@ -48,9 +48,7 @@ def read_json(file: TextFile, slice_bytes: int) -> Iterator[RowSlice]:
         records = _records_in(value)
         for start in range(0, len(records), ROWS_PER_SLICE):
             part = records[start : start + ROWS_PER_SLICE]
-            yield RowSlice(
-                f"{file.label}, record", range(start + 1, start + 1 + len(part)), part, file.advance()
-            )
+            yield RowSlice(f"{file.label}, record", range(start + 1, start + 1 + len(part)), part, file.advance())
         return
     number = 1
     while lines:

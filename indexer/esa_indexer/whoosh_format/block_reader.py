@@ -46,9 +46,7 @@ def fixed_blocks(data: memoryview, entry: TermEntry) -> list[Block] | None:
         size, last_doc = _unpack_count_and_last(data, start)
         opcode = data[start + _DELTAS_AT]
         deltas_end = start + _DELTAS_AT + size * _STRIDES[opcode]
-        if end - start != 4 + BLOCK_OVERHEAD + size * (
-            _STRIDES[opcode] + _STRIDES.get(data[deltas_end + 2], 0) + 4
-        ):
+        if end - start != 4 + BLOCK_OVERHEAD + size * (_STRIDES[opcode] + _STRIDES.get(data[deltas_end + 2], 0) + 4):
             return None
         deltas, counts = data[start + _DELTAS_AT : deltas_end], data[end - 2 - 4 * size : end - 2]
         blocks.append(Block(size, last_doc, opcode, deltas, counts))

@@ -29,9 +29,7 @@ def encode_blocks(postings: Rows, length_bytes: Array) -> tuple[Array, Array]:
     blocks = postings.row_count + len(docs) // BLOCK_POSTINGS
     out = np.empty(14 * len(docs) + (BLOCK_OVERHEAD + 8) * blocks + 8, np.uint8)
     statistics = np.empty((postings.row_count, len(_STATISTICS)), np.int64)
-    size = _encode(
-        starts, docs, counts, length_bytes, _HEAD, np.zeros(1), out, statistics, steps=4 * len(docs)
-    )
+    size = _encode(starts, docs, counts, length_bytes, _HEAD, np.zeros(1), out, statistics, steps=4 * len(docs))
     infos = np.zeros(postings.row_count, TERM_INFO)
     for name, column in zip(_STATISTICS, statistics.T, strict=True):
         infos[name] = column
@@ -64,9 +62,15 @@ def _opcode_and_stride(greatest: int) -> tuple[int, int]:
 
 @Kernel
 def _encode(
-    starts: Array, docs: Array, counts: Array, length_bytes: Array, head: Array, as_float: Array, out: Array,
+    starts: Array,
+    docs: Array,
+    counts: Array,
+    length_bytes: Array,
+    head: Array,
+    as_float: Array,
+    out: Array,
     statistics: Array,
-) -> int:  # fmt: skip
+) -> int:
     at = 0
     for term in range(len(starts) - 1):
         statistics[term, 4] = at

@@ -54,9 +54,7 @@ def compound_members(data: Any) -> dict[str, memoryview]:
     view = memoryview(data)
     (directory_start,) = struct.unpack_from("!q", view)
     directory = load_plain(stream(view[directory_start:]), "latin-1")
-    return {
-        name: view[entry["offset"] : entry["offset"] + entry["length"]] for name, entry in directory.items()
-    }
+    return {name: view[entry["offset"] : entry["offset"] + entry["length"]] for name, entry in directory.items()}
 
 
 @contextmanager

@@ -116,8 +116,7 @@ class _PlainUnpickler(CarefulUnpickler):
     def find_class(self, module: str, name: str) -> Any:
         if (module, name) not in PLAIN_DATA:
             raise UntrustedIndexError(
-                f"names {stand_in(module, name).stands_for} where only plain data belongs, "
-                "and that would run code"
+                f"names {stand_in(module, name).stands_for} where only plain data belongs, and that would run code"
             )
         return PLAIN_DATA[module, name]
 

@@ -9,13 +9,7 @@ import xxhash
 
 from esa_indexer.errors import BadIndexError, UntrustedIndexError
 from esa_indexer.rows import Rows, starts_of
-from esa_indexer.whoosh_format.block_reader import (
-    Block,
-    decode_blocks,
-    fixed_blocks,
-    inline_block,
-    unpickled_blocks,
-)
+from esa_indexer.whoosh_format.block_reader import Block, decode_blocks, fixed_blocks, inline_block, unpickled_blocks
 from esa_indexer.whoosh_format.files import IndexFiles, compound_members, reporting_damage, was_resized
 from esa_indexer.whoosh_format.pickles import StandIn, load_inert, load_trusted
 from esa_indexer.whoosh_format.stored import StoredColumn
@@ -41,9 +35,7 @@ class SegmentReader:
             stamps = [*map(files.stamp, on_disk)]
             self._mapped = [*map(files.read, on_disk)]
             members = (
-                compound_members(self._mapped[0])
-                if entry.compound
-                else dict(zip(names, self._mapped, strict=True))
+                compound_members(self._mapped[0]) if entry.compound else dict(zip(names, self._mapped, strict=True))
             )
             terms, self._postings, stored = (memoryview(members[name]) for name in names)
         with reporting_damage(files, names[0]):
@@ -59,9 +51,7 @@ class SegmentReader:
         self.size = len(terms) + len(self._postings) + len(stored)
         # Whoosh draws segment names from `random`, so a program that seeds it repeats them. Stamps tell such
         # segments apart, and where a file system's clock is coarse, so do their last bytes.
-        ends = b"".join(
-            [ascii(stamps).encode(), *(part[-65536:] for part in (terms, self._postings, stored))]
-        )
+        ends = b"".join([ascii(stamps).encode(), *(part[-65536:] for part in (terms, self._postings, stored))])
         self.identity = f"{entry.name}-{self.size}-{xxhash.xxh3_64_hexdigest(ends)}"
 
     def terms(self, field: str, least_docs: float = 0) -> list[bytes]:
@@ -106,16 +96,13 @@ class SegmentReader:
                 return {}
             stored = load_trusted(record, str(self._files)) if trust else load_inert(record)
             if isinstance(stored, StandIn):
-                raise UntrustedIndexError(
-                    f"names {stored.stands_for} in place of a document, and that would run code"
-                )
+                raise UntrustedIndexError(f"names {stored.stands_for} in place of a document, and that would run code")
             return dict(stored)
 
     def _reading(self, ending: str) -> AbstractContextManager[None]:
         if any(map(was_resized, self._mapped)):
             raise BadIndexError(
-                f"{self._files} was overwritten or cut short while it was open. "
-                "Call refresh(), or open it again."
+                f"{self._files} was overwritten or cut short while it was open. Call refresh(), or open it again."
             )
         return reporting_damage(self._files, f"{self.name}{ending}")
 

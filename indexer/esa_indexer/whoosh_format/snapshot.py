@@ -31,12 +31,10 @@ class Snapshot:
         """Per segment, the number of its first live document."""
         self.doc_count = int(self.firsts[-1])
         self.identity = [
-            (segment.identity, sorted(entry.deleted))
-            for segment, entry in zip(self.segments, entries, strict=True)
+            (segment.identity, sorted(entry.deleted)) for segment, entry in zip(self.segments, entries, strict=True)
         ]
         self._numbers = [
-            self._number_docs(*parts)
-            for parts in zip(self.segments, self.live_docs, self.firsts, strict=False)
+            self._number_docs(*parts) for parts in zip(self.segments, self.live_docs, self.firsts, strict=False)
         ]
         self.size = sum(segment.size for segment in self.segments)
         for segment in self.segments:
@@ -82,11 +80,7 @@ class Snapshot:
 
 
 def open_snapshot(
-    files: IndexFiles,
-    index_name: str | None,
-    trust: bool,
-    schema: Any = None,
-    earlier: Snapshot | None = None,
+    files: IndexFiles, index_name: str | None, trust: bool, schema: Any = None, earlier: Snapshot | None = None
 ) -> Snapshot:
     """The newest generation. Segments that an `earlier` snapshot has open keep what they have decoded."""
     failed = None
@@ -99,8 +93,7 @@ def open_snapshot(
                 # A commit may have removed the file just now; then there is a newer generation.
                 if failed == newest:
                     raise BadIndexError(
-                        f"{files} is damaged: {error.filename} is missing. "
-                        "Restore the index or build it again."
+                        f"{files} is damaged: {error.filename} is missing. Restore the index or build it again."
                     ) from error
                 failed = newest
     except OSError as error:
@@ -112,9 +105,7 @@ def _newest(files: IndexFiles, index_name: str | None) -> tuple[str, int]:
     found = generations(files.names()) or generations(files.names())  # a listing can miss a rename
     if not found:
         inside = (
-            sorted({toc.parent.name for toc in files.place.glob("*/_*.toc")})
-            if isinstance(files.place, Path)
-            else []
+            sorted({toc.parent.name for toc in files.place.glob("*/_*.toc")}) if isinstance(files.place, Path) else []
         )
         advice = (
             f"Give one of the indexes inside it: {', '.join(inside[:_MOST_NAMED])}"

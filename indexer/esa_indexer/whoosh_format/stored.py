@@ -37,9 +37,7 @@ def write_stored(path: Path, documents: Iterable[dict[str, Any]]) -> None:
     records = [_deflate(pickle.dumps(fields, 2)) for fields in documents]
     starts = starts_of([*map(len, records)])
     if starts[-1] >= 1 << 32:
-        raise BuildError(
-            "The titles and URLs of one segment exceed 4 GB, which is more than Whoosh can store."
-        )
+        raise BuildError("The titles and URLs of one segment exceed 4 GB, which is more than Whoosh can store.")
     with path.open("wb") as file:
         file.writelines(records)
         file.write(np.diff(starts).astype(">u4").tobytes() + starts[:-1].astype(">u4").tobytes() + b"IIX")

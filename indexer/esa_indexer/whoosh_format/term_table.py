@@ -50,16 +50,12 @@ class TermTable:
         self.data = data
         self._hash = _HASHES[data[4]]
         extras_start = len(data) - 4 - int.from_bytes(data[-4:])
-        self._buckets = np.frombuffer(
-            data, _BUCKET, _BUCKETS, extras_start - _BUCKETS * _BUCKET.itemsize
-        ).tolist()
+        self._buckets = np.frombuffer(data, _BUCKET, _BUCKETS, extras_start - _BUCKETS * _BUCKET.itemsize).tolist()
         # The small pickle of extras is followed by the position of every record.
         extras = load_plain(stream(data[extras_start : extras_start + (1 << 20)]), "latin-1")
         position_type = np.dtype(f">{extras['indextype']}")
         count = extras["indexlen"]
-        self._records = np.frombuffer(
-            data, position_type, count, len(data) - 4 - count * position_type.itemsize
-        )
+        self._records = np.frombuffer(data, position_type, count, len(data) - 4 - count * position_type.itemsize)
         self._prefixes = {name: number.to_bytes(2) for name, number in extras["fieldmap"].items()}
         self.fields = frozenset(self._prefixes)
 
@@ -98,10 +94,7 @@ class TermTable:
             slot_hash, record = _unpack_slot(data, bucket + probe % slots * 12)
             if not record:
                 break
-            if (
-                slot_hash == key_hash
-                and data[record + 8 : record + 8 + _unpack_sizes(data, record)[0]] == key
-            ):
+            if slot_hash == key_hash and data[record + 8 : record + 8 + _unpack_sizes(data, record)[0]] == key:
                 return self._entry(record)
         return None
 
@@ -139,11 +132,7 @@ def _records(field_number: int, terms: Sequence[bytes], infos: Array) -> tuple[A
     part_sizes[:] = _RECORD_HEAD.itemsize, 0, TERM_INFO.itemsize
     part_sizes[:, 1] = np.fromiter(map(len, terms), np.int64, len(terms))
     heads = np.empty(len(terms), _RECORD_HEAD)
-    heads["key_size"], heads["value_size"], heads["field"] = (
-        part_sizes[:, 1] + 2,
-        TERM_INFO.itemsize,
-        field_number,
-    )
+    heads["key_size"], heads["value_size"], heads["field"] = (part_sizes[:, 1] + 2, TERM_INFO.itemsize, field_number)
     part_of_byte = np.repeat(np.tile(np.arange(3, dtype=np.uint8), len(terms)), part_sizes.ravel())
     records = np.empty(len(part_of_byte), np.uint8)
     for part, data in enumerate([heads.tobytes(), b"".join(terms), infos.tobytes()]):
@@ -154,9 +143,7 @@ def _records(field_number: int, terms: Sequence[bytes], infos: Array) -> tuple[A
 def _write_buckets(file: Any, hashes: Array, positions: Array) -> Array:
     """Writes each bucket's half-full table of linear probing, and returns the directory of them."""
     bucket_of = (hashes & 255).astype(np.uint8)
-    by_bucket = np.split(
-        np.argsort(bucket_of, kind="stable"), np.cumsum(np.bincount(bucket_of, minlength=_BUCKETS))
-    )
+    by_bucket = np.split(np.argsort(bucket_of, kind="stable"), np.cumsum(np.bincount(bucket_of, minlength=_BUCKETS)))
     directory = np.empty(_BUCKETS, _BUCKET)
     for bucket, keys in enumerate(by_bucket[:_BUCKETS]):
         table = np.zeros(2 * len(keys), _SLOT)

@@ -49,9 +49,7 @@ def is_index_file(file_name: str) -> bool:
     return bool(_OWN_FILE.fullmatch(file_name))
 
 
-def read_contents(
-    files: IndexFiles, index_name: str, generation: int, trust: bool, schema: Any = None
-) -> Contents:
+def read_contents(files: IndexFiles, index_name: str, generation: int, trust: bool, schema: Any = None) -> Contents:
     """A given `schema` is used in place of the stored one."""
     file_name = f"_{index_name}_{generation}.toc"
     with reporting_damage(files, file_name):
@@ -61,9 +59,7 @@ def read_contents(
         if byte_order != -12345:
             raise ValueError("it is no table of contents")
         if version != _TOC_VERSION:
-            raise BadIndexError(
-                f"{files} has Whoosh's format {version}; only that of Whoosh 2.5 to 2.7 is read."
-            )
+            raise BadIndexError(f"{files} has Whoosh's format {version}; only that of Whoosh 2.5 to 2.7 is read.")
         _release = [read_varint(source.read) for _ in range(3)]
         schema_pickle = source.read(read_varint(source.read))
         unknown: list[str] = []
@@ -73,9 +69,7 @@ def read_contents(
                 schema, unknown = load_trusted(schema_pickle, str(files)), []
         segments = load_inert(source.read()[8:])
         if isinstance(segments, StandIn):
-            raise UntrustedIndexError(
-                f"names {segments.stands_for} in place of its segments, and that would run code"
-            )
+            raise UntrustedIndexError(f"names {segments.stands_for} in place of its segments, and that would run code")
         entries = [
             SegmentEntry(
                 f"{segment.indexname}_{segment.segid}",

@@ -4,9 +4,7 @@ import re
 
 from esa_indexer.wikitext.page import Page
 
-_ONLY_ATTRIBUTES = re.compile(
-    r"""\s*+(?:(?:style|class|align|valign|bgcolor|width|scope|(?:col|row)span)\s*=.*)"""
-)
+_ONLY_ATTRIBUTES = re.compile(r"""\s*+(?:(?:style|class|align|valign|bgcolor|width|scope|(?:col|row)span)\s*=.*)""")
 _MARKS = frozenset("{|!=*#:;-")
 
 
@@ -52,6 +50,4 @@ def strip_blocks(text: str, page: Page) -> str:
 def _cells(row: str) -> str:
     contents = (cell.split("|", 1)[-1].strip() for cell in row.split("||"))
     # A template that closes a cell's attributes, such as {{yes}}, leaves them behind when it is cut.
-    return "\n".join(
-        [cell for cell in contents if cell and not ("=" in cell and _ONLY_ATTRIBUTES.match(cell))]
-    )
+    return "\n".join([cell for cell in contents if cell and not ("=" in cell and _ONLY_ATTRIBUTES.match(cell))])

@@ -8,14 +8,11 @@ from esa_indexer.wikitext.page import Page
 
 _QUOTES = re.compile("''+")
 _BOLD_IN_WORD = re.compile(r"'''(?<=\w''')(?=\w)")
-_SWITCH = re.compile(
-    r"__([^\W\d_a-z]{2,30}+(?:_[^\W\d_a-z]{1,30}+){0,4}|(?i:notoc|toc|forcetoc|noeditsection))__"
-)
+_SWITCH = re.compile(r"__([^\W\d_a-z]{2,30}+(?:_[^\W\d_a-z]{1,30}+){0,4}|(?i:notoc|toc|forcetoc|noeditsection))__")
 _DISAMBIGUATION_SWITCHES = frozenset(["DISAMBIG", "BEGRIFFSKLÄRUNG", "HOMONYMIE", "DESAMBIGUACION"])
 # One pattern a scheme, as a pattern that starts with fixed text is searched for much faster.
 _URLS = [
-    re.compile(rf"""{scheme}(?:[^\s<>\[\]"|]*[^\s<>\[\]"|.,;:!?)])?""")
-    for scheme in ("http://", "https://", "ftp://")
+    re.compile(rf"""{scheme}(?:[^\s<>\[\]"|]*[^\s<>\[\]"|.,;:!?)])?""") for scheme in ("http://", "https://", "ftp://")
 ]
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,31});")
 _decode = lru_cache(maxsize=4096)(html.unescape)

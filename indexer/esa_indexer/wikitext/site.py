@@ -13,9 +13,7 @@ FILE_NAMESPACE = 6
 CATEGORY_NAMESPACE = 14
 
 _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e]")
-_MEDIA_FILE = re.compile(
-    r"\.(?:jpe?g|png|gif|svg|tiff?|webp|xcf|og[gav]|webm|wav|mp3|flac|mid|pdf|djvu)$", re.I
-)
+_MEDIA_FILE = re.compile(r"\.(?:jpe?g|png|gif|svg|tiff?|webp|xcf|og[gav]|webm|wav|mp3|flac|mid|pdf|djvu)$", re.I)
 
 
 class Kind(Enum):

@@ -23,12 +23,9 @@ _EXTENSIONS = f"{_HIDDEN}|{_LITERAL}|{_PICTURES}"
 _ATTRIBUTES = r"[^<>\n]*+(?>(?:\n(?!\n)[^<>\n]*+)*)>"
 _OPENING = re.compile(rf"<(?:!--|({_EXTENSIONS})(?=[\s/>])({_ATTRIBUTES})?)", re.I | re.A)
 _NEXT_OF_ITS_NAME = {
-    name: re.compile(rf"<(?:(/){name}\s*>|{name}(?:\s[^<>]*+)?(?<!/)>)", re.I | re.A)
-    for name in _EXTENSIONS.split("|")
+    name: re.compile(rf"<(?:(/){name}\s*>|{name}(?:\s[^<>]*+)?(?<!/)>)", re.I | re.A) for name in _EXTENSIONS.split("|")
 }
-_HTML = re.compile(
-    rf"</?(?:{_INLINE}|({_BREAKING})|({_BLOCK})|({_EXTENSIONS}))(?=[\s/>]){_ATTRIBUTES}", re.I | re.A
-)
+_HTML = re.compile(rf"</?(?:{_INLINE}|({_BREAKING})|({_BLOCK})|({_EXTENSIONS}))(?=[\s/>]){_ATTRIBUTES}", re.I | re.A)
 _UNFINISHED_ATTRIBUTES = re.compile(r"""(?:\s+\w+\s*=\s*(?:"[^"<\n]*"|[^\s<]*))*""")
 _GALLERY_TITLE = re.compile(r'caption="([^"]*)"')
 _UNDISPLAYED = re.compile(r"<(span|div) [^<>]{0,200}?display: ?none[^<>]{0,200}>[^<]*+</\1>")

@@ -43,9 +43,7 @@ def test_merging_agrees_with_moving_the_deepest_first(tmp_path_factory, sizes):
         for path in [path for path in expected if path.count("/") == depth and len(expected[path]) < 5]:
             expected.setdefault(path.rpartition("/")[0], []).extend(expected.pop(path))
     texts, _ = concepts(tmp_path_factory.mktemp("tree"), directory)
-    found = {
-        title: sorted(line for line in text.split("\n") if line[0] == "w") for title, text in texts.items()
-    }
+    found = {title: sorted(line for line in text.split("\n") if line[0] == "w") for title, text in texts.items()}
     assert found == {path: sorted(titles) for path, titles in expected.items()}
 
 
@@ -65,7 +63,5 @@ def test_a_category_keeps_the_thousand_terms_that_most_sites_use(tmp_path):
     frequency = Counter(term for _, _, text in listed for term in terms(text))
     sites_using = Counter(term for _, _, text in listed for term in set(terms(text)))
     assert all(count == frequency[term] for term, count in kept.items())
-    assert min(sites_using[term] for term in kept) >= max(
-        sites_using[term] for term in frequency.keys() - kept
-    )
+    assert min(sites_using[term] for term in kept) >= max(sites_using[term] for term in frequency.keys() - kept)
     assert "boilerpl" in frequency.keys() - kept

@@ -29,9 +29,7 @@ FORMS = {
     "archive": {"curlie-rdf-all.tar.gz": archive({"README": b"Hello", "._rdf-Top-c.tsv": b"\0\5", **TABLES})},
     "plain archive": {"directory-dl": archive(dict(reversed(TABLES.items())), "w")},
     "tables": TABLES,
-    "tables from Windows": {
-        name: codecs.BOM_UTF8 + data.replace(b"\n", b"\r\n\r\n") for name, data in TABLES.items()
-    },
+    "tables from Windows": {name: codecs.BOM_UTF8 + data.replace(b"\n", b"\r\n\r\n") for name, data in TABLES.items()},
 }
 
 

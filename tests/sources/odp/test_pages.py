@@ -34,9 +34,7 @@ def crawled_words(paths, pages, **options):
 @pytest.fixture
 def words(tmp_path):
     """What a crawl adds to a directory that lists a host and a folder on it."""
-    paths = listing(
-        tmp_path, Host="http://www.Host.example/", Folder="http://host.example/~my%20cats/index.html"
-    )
+    paths = listing(tmp_path, Host="http://www.Host.example/", Folder="http://host.example/~my%20cats/index.html")
     return lambda *records, **options: crawled_words(
         paths, write(tmp_path, {"crawl.warc": b"".join(records)}), **options
     )
@@ -85,9 +83,7 @@ def test_only_text_that_was_served_counts(words):
         response("http://host.example/4", b"odd", headers="Content-Type: text/html; charset=nonesuch"),
         response("http://host.example/", b"", "302 Found", "Location: http://[broken"),
         response("http://host.example/5", gzip.compress(b"<b>packed</b>"), headers="Content-Encoding: gzip"),
-        response(
-            "http://host.example/6", "кот".encode("koi8-r"), headers="Content-Type: text/html;charset=KOI8-R"
-        ),
+        response("http://host.example/6", "кот".encode("koi8-r"), headers="Content-Type: text/html;charset=KOI8-R"),
         record("http://host.example/7", b"extracted", "conversion", "text/plain"),
         record("http://host.example/8", b"GET /8 HTTP/1.1\r\n\r\nasked", "request"),
     )["Host"] == ["extracted", "packed", "кот"]
@@ -99,10 +95,7 @@ def test_a_huge_page_gives_only_its_start(words):
 
 @pytest.mark.parametrize("kept_bytes", [3, 20, 45, 80, 120, 145, 160, 200])
 def test_a_crawl_that_is_cut_short_needs_allow_partial(kept_bytes, words):
-    records = (
-        response("http://host.example/", b"front"),
-        response("http://b.example/", b"x" * 99)[:kept_bytes],
-    )
+    records = (response("http://host.example/", b"front"), response("http://b.example/", b"x" * 99)[:kept_bytes])
     with pytest.raises(SourceError, match=r"crawl\.warc is cut short"):
         words(*records)
     assert words(*records, allow_partial=True)["Host"] == ["front"]
@@ -110,10 +103,7 @@ def test_a_crawl_that_is_cut_short_needs_allow_partial(kept_bytes, words):
 
 @pytest.mark.parametrize(
     ("data", "message"),
-    [
-        (b"<html>", "not a WARC file"),
-        (response("http://other.example/", b"text"), "no page of a listed site"),
-    ],
+    [(b"<html>", "not a WARC file"), (response("http://other.example/", b"text"), "no page of a listed site")],
     ids=["html", "other sites"],
 )
 def test_useless_pages_are_refused(data, message, words):

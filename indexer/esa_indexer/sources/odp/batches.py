@@ -64,9 +64,7 @@ def _load(catalogue: Catalogue, files: dict[Path, Format], crawls: list[Path], p
             with _opened(path, partly) as file:
                 yield from crawl.read(file)
         if not crawl.page_count:
-            raise SourceError(
-                f"--pages ({crawls[0]}) holds no page of a listed site. Crawl the directory's own URLs."
-            )
+            raise SourceError(f"--pages ({crawls[0]}) holds no page of a listed site. Crawl the directory's own URLs.")
 
 
 @contextmanager

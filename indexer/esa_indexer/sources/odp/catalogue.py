@@ -69,9 +69,7 @@ class Catalogue:
 
     def finish(self) -> None:
         """Drop the sites that have no kept category."""
-        self.unplaced_sites = self._delete(
-            "sites", "key NOT IN (SELECT key FROM categories WHERE path != '')"
-        )
+        self.unplaced_sites = self._delete("sites", "key NOT IN (SELECT key FROM categories WHERE path != '')")
         self.foreign_sites = self._delete("sites", "key IN (SELECT key FROM categories WHERE NOT kept)")
         self.skipped["site in a category that is not listed"] = self.unplaced_sites
         self.skipped["non-English category"] = self._delete("categories", "NOT kept")

@@ -72,9 +72,7 @@ class Crawl:
 def _text_of(record: Any) -> str:
     """Empty for pictures and other such files."""
     header = Message()
-    header["Content-Type"] = (record.http_headers or record.rec_headers).get_header(
-        "Content-Type"
-    ) or "text/html"
+    header["Content-Type"] = (record.http_headers or record.rec_headers).get_header("Content-Type") or "text/html"
     if header.get_content_type() not in TEXT_TYPES:
         return ""
     data = record.content_stream().read(MAX_PAGE_BYTES)

@@ -26,10 +26,7 @@ def read_categories(file: IO[bytes] | InputFile) -> Iterator[Entry]:
         yield Category(key, path, "".join(rest[1:2])) if rest and key.isdigit() else _MALFORMED
 
 
-_READERS: dict[str, Callable[[IO[bytes]], Iterator[Entry]]] = {
-    "-c.tsv": read_sites,
-    "-s.tsv": read_categories,
-}
+_READERS: dict[str, Callable[[IO[bytes]], Iterator[Entry]]] = {"-c.tsv": read_sites, "-s.tsv": read_categories}
 
 
 def read_archive(file: InputFile) -> Iterator[Entry]:

@@ -50,9 +50,7 @@ def _records(file: InputFile) -> Iterator[str]:
             yield from (record.decode(errors="replace") for record in records[header:])
             unfinished, header = bytearray(last), 0
         elif len(unfinished) > MAX_RECORD_BYTES:
-            raise SourceError(
-                f"{file.path} is damaged: one entry is over {MAX_RECORD_BYTES >> 20} MB. Fetch it again."
-            )
+            raise SourceError(f"{file.path} is damaged: one entry is over {MAX_RECORD_BYTES >> 20} MB. Fetch it again.")
     if b"</RDF>" not in unfinished:
         raise CutShortError(f"{file.path} is cut short: it ends before </RDF>. Download or copy it again.")
     if not header:

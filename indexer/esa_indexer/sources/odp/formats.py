@@ -13,8 +13,7 @@ class Format(Enum):
 
 
 _RDF = re.compile(
-    rb"\s*+(?:<\?xml[^>]*+>|<!--.*?-->|\s)*+<RDF\s[^>]*(?:dmoz\.org|directory\.mozilla\.org|curlie\.org)/rdf",
-    re.DOTALL,
+    rb"\s*+(?:<\?xml[^>]*+>|<!--.*?-->|\s)*+<RDF\s[^>]*(?:dmoz\.org|directory\.mozilla\.org|curlie\.org)/rdf", re.DOTALL
 )
 _TAR_MAGIC = slice(257, 262)
 _CURLIE_MEMBER = re.compile(rb"-[cs]\.tsv\0|curlie-rdf/")

@@ -22,9 +22,7 @@ def open_directory(paths: Iterable[Path], options: ReadOptions) -> Source:
     return Source("odp", batches, [*files, *crawls], size, language="en", has_markup=True)
 
 
-def _batches(
-    files: dict[Path, Format], crawls: list[Path], size: int, options: ReadOptions
-) -> Iterator[Batch]:
+def _batches(files: dict[Path, Format], crawls: list[Path], size: int, options: ReadOptions) -> Iterator[Batch]:
     # Every build imports this package to recognise its files; few need SQLite and the readers.
     from esa_indexer.sources.odp.batches import directory_batches
 
@@ -34,9 +32,7 @@ def _batches(
 def _format(path: Path) -> Format:
     found = format_of(read_head(path))
     if found is None:
-        raise SourceError(
-            f"{path} is not part of the Open Directory. Give content.rdf.u8 or curlie-rdf-all.tar.gz."
-        )
+        raise SourceError(f"{path} is not part of the Open Directory. Give content.rdf.u8 or curlie-rdf-all.tar.gz.")
     return found
 
 
