@@ -24,10 +24,8 @@ def check_levels(levels: str | Iterable[str]) -> list[str]:
 
 def features(interpreter: Interpreter, k: int | None, levels: list[str], texts: list[str]) -> Rows:
     """A row of length 1 per text, or an empty one: the sum of its contexts' top `k` concepts."""
-    if levels == ["document"]:
-        rows = _top(interpreter, texts, k)
-    else:
-        rows = _sum_over_contexts(interpreter, k, levels, texts)
+    whole = levels == ["document"]
+    rows = _top(interpreter, texts, k) if whole else _sum_over_contexts(interpreter, k, levels, texts)
     lengths = np.sqrt(rows.sums(rows.values**2))
     return rows._replace(values=rows.values / np.repeat(lengths, rows.sizes))
 

@@ -1,5 +1,7 @@
 """Finds the subcommand, and turns errors into short messages."""
 
+import atexit
+import gc
 import importlib
 import io
 import sys
@@ -26,6 +28,7 @@ COMMANDS = (
 )
 """Each is the `command` of the module of its name, which is imported only when it runs."""
 _INTERRUPTED = 130
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 class _Commands(click.Group):
@@ -38,6 +41,9 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="replace")  # a title must not break a terminal that cannot show it
+        # Batches make millions of objects and no cycles, and the collector need not go through them on exit.
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        atexit.register(gc.freeze)
         try:
             return super().invoke(ctx)
         except BrokenPipeError:

@@ -112,7 +112,7 @@ def _shared_titles(interpreter: Interpreter, lexicon: Lexicon, row: int, dense: 
 def _concept_id(interpreter: Interpreter, concept: int | str) -> int:
     size = interpreter.base.size
     concept = getattr(concept, "id", concept)  # a Concept itself
-    if isinstance(concept, Integral) and not isinstance(concept, bool) and 0 <= concept < size:
+    if isinstance(concept, Integral) and not isinstance(concept, bool) and 0 <= int(concept) < size:
         return int(concept)
     if not isinstance(concept, str):
         raise InputError(f"A concept is a title, or an id from 0 to {size - 1}, not {concept!r:.60}.")

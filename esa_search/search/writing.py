@@ -11,9 +11,8 @@ import numpy as np
 from esa_indexer.analysis import TermCounter
 from esa_indexer.analysis.languages import language_code, stemmer_name
 from esa_indexer.analysis.stem_check import record_stems
-from esa_indexer.building.inversion import invert
+from esa_indexer.building.inversion import invert, whole_part
 from esa_indexer.building.named_sources import resolve_names
-from esa_indexer.building.vocabulary import whole_part
 from esa_indexer.building.workspace import open_workspace
 from esa_indexer.documents import Document, ReadOptions, Redirect, Source
 from esa_indexer.errors import BuildError, SourceError

@@ -5,7 +5,8 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from itertools import chain, islice
 from numbers import Integral
-from typing import TYPE_CHECKING, TypeVar
+from operator import call
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from esa_indexer.errors import InputError
 
@@ -54,3 +55,8 @@ def map_threads(function: Callable[[Item], Result], items: Iterable[Item], threa
 
     with ThreadPoolExecutor(threads) as executor:
         yield from map_ahead(executor, function, chain(first, items), 2 * threads)
+
+
+def together(tasks: Iterable[Callable[[], Any]], threads: int) -> list[Any]:
+    """Each task's result. Python in one task can run beside a kernel or a write in another."""
+    return list(map_threads(call, tasks, threads))

@@ -4,12 +4,14 @@ A summary holds nothing that the segment does not, and is computed again where i
 """
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from esa_indexer.array_file import pack_strings, write_arrays
+from esa_indexer.parallel import together
 from esa_indexer.rows import Array
 from esa_indexer.schema import INCOMING_LINKS, PAGE_ID, SENSE, SOURCE, TITLE, URL
 from esa_indexer.whoosh_format.segment_writer import FieldPostings, write_segment
@@ -35,7 +37,8 @@ def write_summarised_segment(
     folder: Path, fields: Mapping[str, FieldPostings], stored: Sequence[dict[str, Any]], threads: int
 ) -> Any:
     """Stock Whoosh takes the summary for one of the segment's files, and deletes it with them."""
-    segment = write_segment(folder, fields, stored, threads)
+    tasks = [partial(write_segment, folder, fields, stored, threads), partial(summarise_stored, stored)]
+    segment, names = together(tasks, threads)
     lengths = {length_key(name): field.lengths for name, field in fields.items()}
-    write_arrays(folder / f"{segment.segment_id()}{SUMMARY_ENDING}", summarise_stored(stored) | lengths)
+    write_arrays(folder / f"{segment.segment_id()}{SUMMARY_ENDING}", names | lengths)
     return segment

@@ -12,7 +12,7 @@ from esa_indexer.errors import InputError
 
 AWKWARD = [
     "The", "running", "B12", "747", "don't", "a_b", "ΟΔΟΣ", "İstanbul", "I", "\u00ad", "Straße",
-    "cafe\u0301", "café", "ﬁnal", "x" * 70,
+    "cafe\u0301", "café", "ﬁnal", "x" * 70, "\u200d", "\u203f", "\u2071", "₂",
     "１２３", "½", "ﷺ", "1990–1995", "“quoted”", "東京都庁", "ねこがいる", "コンピューター", "हिन्दी", "ภาษาไทย",
     "internationalisation", "internationalization", "U.S.A.", "wild*card", "\0", "\n", " ", " ", ",", "\ud800", "𠮷",
 ]  # fmt: skip

@@ -1,6 +1,6 @@
 """Analysing each distinct word once, for analyzers that look at no more than a word at a time.
 
-A *word* here is what stands between ASCII separators, which no token can span. It may give any number of terms.
+A *word* here is what stands between spaces and punctuation, which no token can span. It may give any number of terms.
 """
 
 import string
@@ -73,20 +73,27 @@ class _BulkAnalyzer:
             self._stem = Stemmer.Stemmer(steps[analysis.PyStemmerFilter].lang, 0).stemWords
 
     def __call__(self, words: list[str]) -> tuple[list[str], list[int]]:
-        stops, shortest, longest = self._stop.stops, self._stop.min, self._stop.max
-        tokens: list[str] = []
+        stops, longest = self._stop.stops, self._stop.max
         sizes = [1] * len(words)
-        for number, word in enumerate(words):
-            if self.folds_ascii and word.isascii() and shortest <= len(word) <= longest and word not in stops:
-                tokens.append(word)
-                continue
-            kept = [t for t in self._tokens(word) if shortest <= len(t) <= longest and t not in stops]
+        odd: Sequence[int] = range(len(words))
+        if self.folds_ascii:  # then most words are their own token
+            odd = [n for n, word in enumerate(words) if not word.isascii() or len(word) > longest or word in stops]
+        tokens: list[str] = []
+        done = 0
+        for number in odd:
+            kept = [token for token in self._tokens(words[number]) if 0 < len(token) <= longest and token not in stops]
+            tokens += words[done:number]
             tokens += kept
-            sizes[number] = len(kept)
-        return self._stem(tokens), sizes
+            sizes[number], done = len(kept), number + 1
+        return self._stem(tokens + words[done:]), sizes
 
     def _tokens(self, word: str) -> list[str]:
-        tokens = [self._normalise(token).translate(self._respellings).lower() for token in self._find_tokens(word)]
+        tokens = [
+            token
+            if self.folds_ascii and token.isascii()
+            else self._normalise(token).translate(self._respellings).lower()
+            for token in self._find_tokens(word)
+        ]
         if self._pairs is None:
             return tokens
         return self._pairs.pattern.sub(self._pairs.replacement, " ".join(tokens)).split(" ")

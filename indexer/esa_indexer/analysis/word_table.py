@@ -9,13 +9,14 @@ from esa_indexer.rows import Array, grown
 
 END_OF_TEXT = b"\0\xff\0"  # a word of a byte that never occurs in UTF-8
 _END_KEY = 0xFF
+_SPACE = 32
 _KEY_BYTES = 12  # up to here a key is the word itself, so the spelling need not be compared
 _SCATTER = -7046029254386353131  # 2**64 divided by the golden ratio
 _NUMBER_BITS = 31
 
 
 def make_byte_map(separators: Iterable[int], fold_case: bool = False) -> Array:
-    """What each byte counts as; 0 separates words."""
+    """What each byte counts as; 0 separates words. If a space does, so do U+2000 to U+203F: dashes, quotes and such."""
     every_byte = bytes(range(256))
     byte_map = np.array(bytearray(every_byte.lower() if fold_case else every_byte), np.uint8)
     byte_map[list(separators)] = 0
@@ -89,8 +90,8 @@ def _pick(spelling: Array, starts: Array, numbers: Array) -> bytes:
 def _copy_spans(source: Array, firsts: Array, stops: Array, out: Array) -> None:
     written = 0
     for span in range(len(firsts)):
-        for position in range(firsts[span], stops[span]):
-            out[written] = source[position]
+        for position in range(uint64(firsts[span]), uint64(stops[span])):
+            out[uint64(written)] = source[position]
             written += 1
 
 
@@ -101,8 +102,11 @@ def _split(data: Array, byte_map: Array, text: Array, edges: Array) -> int:
     Where a word ends cannot be predicted, so every position is written and only the edges are kept.
     """
     count, was_inside = uint64(0), False
+    blank_until = 0
     for position in range(len(data)):
-        byte = byte_map[data[position]]
+        if data[position] == 0xE2 and data[position + 1] == 0x80 and byte_map[_SPACE] == 0:
+            blank_until = position + 3
+        byte = byte_map[data[position] if position >= blank_until else np.uint8(0)]
         text[position], edges[count] = byte, position
         count += uint64((byte != 0) != was_inside)
         was_inside = byte != 0

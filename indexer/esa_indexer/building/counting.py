@@ -18,6 +18,7 @@ from esa_indexer.parallel import map_ahead
 from esa_indexer.progress import progress_bar
 
 _WORTH_PROCESSES = 1 << 20  # bytes of markup; a process takes a second to start
+_MOST_THREADS, _MUCH_PLAIN_TEXT = 3, 100 << 20  # half the work on plain text holds the GIL, so more threads would idle
 
 
 class Counted(NamedTuple):
@@ -60,6 +61,7 @@ def count_sources(
     sizes = [source.size for source in sources]
     total = None if None in sizes else sum(filter(None, sizes))
     markup = sum(source.size or _WORTH_PROCESSES for source in sources if source.has_markup)
+    needs_processes = markup >= _WORTH_PROCESSES or (jobs > _MOST_THREADS and (total or 0) >= _MUCH_PLAIN_TEXT)
 
     def unfinished_tasks() -> Iterator[ShardTask]:
         for source, own_rules in zip(sources, rules, strict=True):
@@ -76,7 +78,7 @@ def count_sources(
     counted = 0
     try:
         with (
-            open_workers(jobs, scheduler, markup >= _WORTH_PROCESSES) as (executor, size),
+            open_workers(jobs, scheduler, needs_processes) as (executor, size),
             progress_bar("Reading", total, "B", progress) as advance,
             closing(map_ahead(executor, count_shard, unfinished_tasks(), 2 * size + 1)) as results,
         ):

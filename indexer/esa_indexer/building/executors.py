@@ -41,7 +41,8 @@ def _processes(jobs: int) -> Iterator[Workers]:
     """loky's, because the standard library's would run an unguarded script again in each worker."""
     import loky
 
-    executor = loky.ProcessPoolExecutor(jobs, initializer=_follow_parent, initargs=(os.getpid(),))
+    no_restarts = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e12"}  # loky would take a worker's bounded stems for a leak
+    executor = loky.ProcessPoolExecutor(jobs, initializer=_follow_parent, initargs=(os.getpid(),), env=no_restarts)
     try:
         _start(executor)
         yield Workers(executor, jobs)

@@ -18,17 +18,27 @@ class Part(NamedTuple):
     counts: Rows
     docs: Array
     """Per row, its document in the segment, in rising order; negative to leave the row out."""
-    ranks: Array
-    """Per term, its place in the sorted vocabulary; -1 to leave it out."""
+    terms: Array
+    """Those that the kept rows have, in rising order."""
     doc_counts: Array
-    """Per term, how many of the rows that are kept have it."""
+    """For each of `terms`, how many of those rows have it."""
+    ranks: Array
+    """For each of `terms`, its place in the sorted vocabulary; -1 to leave it out."""
 
 
-def count_docs(counts: Rows, docs: Array, term_count: int) -> Array:
-    """`Part.doc_counts`."""
+def used_terms(counts: Rows, docs: Array, term_count: int) -> tuple[Array, Array]:
+    """`Part.terms` and `Part.doc_counts`."""
     doc_counts = np.zeros(term_count, np.uint32)
     _count_docs(counts.starts, frozen(counts.ids), docs, doc_counts, steps=len(counts.ids))
-    return doc_counts
+    terms = np.flatnonzero(doc_counts > 0)
+    return terms.astype(np.int32), doc_counts[terms]
+
+
+def whole_part(counts: Rows, ranks: Array) -> Part:
+    """The part for counts that have a row for every document of a segment, and a rank for every term."""
+    docs = np.arange(counts.row_count)
+    terms, doc_counts = used_terms(counts, docs, len(ranks))
+    return Part(counts, docs, terms, doc_counts, ranks[terms])
 
 
 def invert(
@@ -45,12 +55,14 @@ def invert(
     lengths = np.zeros(doc_count, np.int64)
 
     def reserve(part: Part) -> tuple[Part, Array]:
-        places = np.where(part.ranks >= 0, next_free[part.ranks], -1)
+        firsts = np.where(part.ranks >= 0, next_free[part.ranks], -1)
         next_free[part.ranks] += part.doc_counts
-        return part, places
+        return part, firsts
 
     def fill(reserved: tuple[Part, Array]) -> None:
-        part, places = reserved
+        part, firsts = reserved
+        places = np.full(part.terms.max(initial=0) + 1, -1)
+        places[part.terms] = firsts
         rows, terms, values = part.counts
         _scatter(rows, frozen(terms), frozen(values), part.docs, places, docs, counts, lengths, steps=len(terms))
 

@@ -46,6 +46,7 @@ _DISAMBIGUATION_OPENING = re.compile(
     r"[^\n.]{0,150}\b(?:(?:may|can|might|could)(?: also)? (?:refer to|mean|stand for)|puede referirse a)"
     r"(?: [\w ]{0,30})?:"
 )
+_LONGEST_OPENING = 210  # looking there for the colon spares most pages the slow pattern
 _LONGEST_MEANING = 150  # characters a line, on average
 _SHORT_PAGE = 1000
 
@@ -53,7 +54,11 @@ _SHORT_PAGE = 1000
 def non_article_kind(document: Document, language: str) -> str | None:
     """Why the page is no article, or None if it is one."""
     title = document.title
-    if document.disambiguation or _DISAMBIGUATION_TITLE.search(title) or _lists_meanings(document.text):
+    if (
+        document.disambiguation
+        or (title.endswith(")") and _DISAMBIGUATION_TITLE.search(title))
+        or _lists_meanings(document.text)
+    ):
         return "disambiguation page"
     lists, dates = _patterns(language)
     if lists.fullmatch(title):
@@ -63,7 +68,7 @@ def non_article_kind(document: Document, language: str) -> str | None:
 
 def _lists_meanings(text: str) -> bool:
     """Some articles open in the same way ("Minor scale may refer to:"), but go on in paragraphs."""
-    if not _DISAMBIGUATION_OPENING.match(text):
+    if ":" not in text[:_LONGEST_OPENING].partition(".")[0] or not _DISAMBIGUATION_OPENING.match(text):
         return False
     return len(text) <= max(_SHORT_PAGE, _LONGEST_MEANING * sum(map(bool, text.splitlines())))
 

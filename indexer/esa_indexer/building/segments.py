@@ -8,13 +8,15 @@ from typing import Any
 import numpy as np
 
 from esa_indexer.analysis.written_forms import FORMS_ENDING
-from esa_indexer.building.inversion import Part, invert
+from esa_indexer.building.inversion import Part, invert, whole_part
 from esa_indexer.building.selection import Choice, ShardFile
 from esa_indexer.building.shard import COUNTED_FIELDS, Shard
-from esa_indexer.building.vocabulary import Vocabulary, whole_part
+from esa_indexer.building.vocabulary import Vocabulary
+from esa_indexer.parallel import together
 from esa_indexer.rows import Array, Rows, runs, starts_of
 from esa_indexer.schema import ALIASES, INCOMING_LINKS, LINKS, PAGE_ID, SENSE, SOURCE, TITLE, URL
 from esa_indexer.summary import write_summarised_segment
+from esa_indexer.whoosh_format.segment_writer import FieldPostings
 
 SEGMENT_POSTINGS = 64 << 20
 """Inverting takes 8 bytes a posting."""
@@ -45,13 +47,20 @@ class SegmentBuilder:
         def shard_parts(field: str) -> Iterator[Part]:
             return (vocabulary.shard_part(number, field, first) for number in numbers)
 
-        fields = {field: inverted(partial(shard_parts, field), vocabulary.terms) for field in COUNTED_FIELDS}
-        fields[ALIASES] = inverted([vocabulary.alias_part(first, stop)].__iter__, vocabulary.terms)
-        links = self._links(numbers)
-        titles, title_ranks = self._sorted_titles if len(links.ids) else ([], np.zeros(0, np.int32))
-        fields[LINKS] = inverted([whole_part(links, title_ranks)].__iter__, titles)
-        stored = [document for number in numbers for document in self._stored(number)]
-        return write_summarised_segment(folder, fields, stored, self._threads)
+        def links() -> FieldPostings:
+            rows = self._links(numbers)
+            titles, ranks = self._sorted_titles if len(rows.ids) else ([], np.zeros(0, np.int32))
+            return inverted([whole_part(rows, ranks)].__iter__, titles)
+
+        tasks: dict[str, Callable[[], Any]] = {
+            **{field: partial(inverted, partial(shard_parts, field), vocabulary.terms) for field in COUNTED_FIELDS},
+            ALIASES: partial(inverted, [vocabulary.alias_part(first, stop)].__iter__, vocabulary.terms),
+            LINKS: links,
+        }
+        stored, *postings = together(
+            [lambda: [one for number in numbers for one in self._stored(number)], *tasks.values()], self._threads
+        )
+        return write_summarised_segment(folder, dict(zip(tasks, postings, strict=True)), stored, self._threads)
 
     def _links(self, numbers: list[int]) -> Rows:
         """For each concept of these shards, the concepts that it links to."""

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -152,7 +152,9 @@ def _lead(document: Document) -> str:
     return document.text[: LEAD_CHARACTERS + 1].rsplit(" ", 1)[0]
 
 
-def _gather_links(pages: Sequence[Document], redirects: Sequence[Redirect]) -> tuple[dict[str, str], list[set[int]]]:
+def _gather_links(
+    pages: Sequence[Document], redirects: Sequence[Redirect]
+) -> tuple[dict[str, str], list[Collection[int]]]:
     """What the pages and redirects call each target, and the positions of each page's targets among those."""
     names: dict[str, list[str]] = {}
     for page in pages:
@@ -161,5 +163,7 @@ def _gather_links(pages: Sequence[Document], redirects: Sequence[Redirect]) -> t
     for redirect in redirects:
         names.setdefault(redirect.target, []).append(redirect.title)
     position = {target: number for number, target in enumerate(names)}
-    link_rows = [{position[target] for target, _ in page.links or ()} for page in pages]
+    link_rows: list[Collection[int]] = [
+        {position[target] for target, _ in page.links} if page.links else () for page in pages
+    ]
     return {target: "\n".join(anchors) for target, anchors in names.items()}, link_rows

@@ -1,21 +1,36 @@
 """Joins the shards' own vocabularies into one, of the terms that the chosen concepts use."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from esa_indexer.analysis.word_table import WordTable, pick_words, spell, split_spelling
 from esa_indexer.analysis.written_forms import FormChooser
 from esa_indexer.array_file import map_file, parse_arrays, write_arrays
-from esa_indexer.building.inversion import Part, count_docs
+from esa_indexer.building.inversion import Part, used_terms, whole_part
 from esa_indexer.building.selection import Choice, ShardFile
 from esa_indexer.building.shard import COUNTED_FIELDS, Shard
-from esa_indexer.parallel import map_threads
+from esa_indexer.parallel import map_ahead, map_threads
 from esa_indexer.rows import Array, Rows, from_entries, grown
 from esa_indexer.schema import ALIASES, LEAD, TEXT, TITLE
 
 _LEAST_ALIASES_TO_MERGE = 1 << 22
+
+
+class _ShardTerms(NamedTuple):
+    """The terms of one shard that the chosen concepts use, by the shard's own numbers."""
+
+    shard: Shard
+    by_field: dict[str, tuple[Array, Array]]
+    """As `used_terms` gives them."""
+    used: Array
+    """In any field."""
+    spelling: bytes
+    alias_concepts: Array
+    aliases: Rows
 
 
 class Vocabulary:
@@ -33,32 +48,37 @@ class Vocabulary:
         """Per shard, about how many postings it brings."""
         table = WordTable(1 << 16)
         self._forms = FormChooser()
-        in_texts = in_names = np.zeros(0, np.int64)
+        in_texts = in_names = np.zeros(0, np.uint32)
         aliases = _AliasCounts(choice.concepts.max() + 1)
-        for number, (shard, used, doc_counts, alias_entries) in enumerate(
-            map_threads(self._used_terms, range(len(shards)), threads)
-        ):
-            ids = table.scan(pick_words(shard.spelling, used))
-            self._forms.add(shard.forms, used, ids)
-            in_texts, in_names = grown(in_texts, table.size), grown(in_names, table.size)
-            in_texts[ids] += doc_counts[TEXT][used]
-            in_names[ids] += (doc_counts[TITLE] + doc_counts[ALIASES])[used]
-            all_ids = np.full(len(doc_counts[TEXT]), -1, np.int32)
-            all_ids[used] = ids
-            concepts, terms, counts = alias_entries
-            aliases.add(concepts, all_ids[terms], counts)
-            write_arrays(scratch / str(number), {"ids": all_ids, **{f: doc_counts[f] for f in COUNTED_FIELDS}})
-            self.posting_counts[number] = sum(doc_counts[field].sum() for field in COUNTED_FIELDS)
-            advance(1)
 
-        common = np.append(in_texts[: table.size] >= max(min_df, 1), False)
+        def number_terms(own: _ShardTerms) -> tuple[_ShardTerms, Array]:
+            return own, table.scan(own.spelling)
+
+        found = map_threads(self._find_terms, range(len(shards)), threads)
+        with ThreadPoolExecutor(1) as numbering:  # the table takes one shard at a time, but need not hold up the rest
+            for number, (own, used_ids) in enumerate(map_ahead(numbering, number_terms, found, ahead=3)):
+                self._forms.add(own.shard.forms, own.used, used_ids)
+                ids = np.empty(len(own.shard.forms.uses), np.int32)
+                ids[own.used] = used_ids
+                in_texts, in_names = (grown(array, used_ids.max(initial=0) + 1) for array in (in_texts, in_names))
+                for field, totals in {TEXT: in_texts, TITLE: in_names, ALIASES: in_names}.items():
+                    terms, doc_counts = own.by_field[field]
+                    np.add.at(totals, ids[terms], doc_counts)
+                aliases.add(own.alias_concepts, ids[own.aliases.ids], own.aliases.values)
+                parts = {field: own.by_field[field] for field in COUNTED_FIELDS}
+                columns = {
+                    field: np.array([terms, counts, ids[terms]], np.int32) for field, (terms, counts) in parts.items()
+                }
+                write_arrays(scratch / str(number), columns)
+                self.posting_counts[number] = sum(counts.sum() for _, counts in parts.values())
+                advance(1)
+
+        common = in_texts[: table.size] >= max(min_df, 1)
         self.text_term_count = int(common.sum())
         self.rare_term_count = int(np.count_nonzero(in_texts)) - self.text_term_count
         # A name is worth keeping however rare it is.
-        self.terms = sorted(
-            split_spelling(table.spelling_of(np.flatnonzero(common[:-1] | (in_names[: table.size] > 0))))
-        )
-        ranks = np.full(table.size + 1, -1, np.int32)  # the last place maps -1 to itself
+        self.terms = sorted(split_spelling(table.spelling_of(np.flatnonzero(common | (in_names[: table.size] > 0)))))
+        ranks = np.full(table.size, -1, np.int32)
         self._ids = table.scan(spell(self.terms))
         ranks[self._ids] = np.arange(len(self.terms))
         common_ranks = np.where(common, ranks, -1)
@@ -69,35 +89,25 @@ class Vocabulary:
         self._forms.write(path, self.terms, self._ids)
 
     def shard_part(self, number: int, field: str, first_concept: int) -> Part:
-        own = parse_arrays(map_file(self._scratch / str(number)))
+        terms, doc_counts, ids = parse_arrays(map_file(self._scratch / str(number)))[field]
         docs = self._choice.concepts[self._choice.of_shard(number)] - first_concept
-        return Part(Shard(self._shards[number].path).counts(field), docs, self._ranks[field][own["ids"]], own[field])
+        return Part(Shard(self._shards[number].path).counts(field), docs, terms, doc_counts, self._ranks[field][ids])
 
     def alias_part(self, first_concept: int, stop_concept: int) -> Part:
         return whole_part(self._aliases.between(first_concept, stop_concept), self._ranks[ALIASES])
 
-    def _used_terms(self, number: int) -> tuple[Shard, Array, dict[str, Array], tuple[Array, Array, Array]]:
+    def _find_terms(self, number: int) -> _ShardTerms:
         shard, choice = Shard(self._shards[number].path), self._choice
         concepts = dict.fromkeys(COUNTED_FIELDS, choice.concepts[choice.of_shard(number)])
         concepts[ALIASES] = choice.concepts[choice.resolver.targets(shard)]
-        doc_counts = {
-            field: count_docs(shard.counts(field), rows, len(shard.forms.uses)) for field, rows in concepts.items()
-        }
-        used = np.flatnonzero(np.any([*doc_counts.values()], axis=0))
-        named = np.flatnonzero(concepts[ALIASES] >= 0)
+        is_used = np.zeros(len(shard.forms.uses), bool)
+        by_field = {field: used_terms(shard.counts(field), rows, len(is_used)) for field, rows in concepts.items()}
+        for terms, _ in by_field.values():
+            is_used[terms] = True
+        used, named = np.flatnonzero(is_used), np.flatnonzero(concepts[ALIASES] >= 0)
         aliases = shard.counts(ALIASES).take(named)
-        return (
-            shard,
-            used,
-            doc_counts,
-            (np.repeat(concepts[ALIASES][named], aliases.sizes), aliases.ids, aliases.values),
-        )
-
-
-def whole_part(counts: Rows, ranks: Array) -> Part:
-    """The part for counts that have a row for every document of a segment."""
-    docs = np.arange(counts.row_count)
-    return Part(counts, docs, ranks, count_docs(counts, docs, len(ranks)))
+        alias_concepts = np.repeat(concepts[ALIASES][named], aliases.sizes)
+        return _ShardTerms(shard, by_field, used, pick_words(shard.spelling, used), alias_concepts, aliases)
 
 
 class _AliasCounts:

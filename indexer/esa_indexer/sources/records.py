@@ -37,13 +37,17 @@ def parse_rows(rows: RowSlice, layout: Layout | None, options: ReadOptions) -> l
     """A record for each row."""
     records: list[Record] = []
     title_name, text_name = (layout.title, layout.texts[0]) if layout else (None, None)
+    simple = layout is not None and len(layout.texts) == 1 and not layout.escaped
+    extras = {layout.url, layout.links, layout.categories} if layout else set()
     for number, row in rows:
         if layout is None or type(row) is not dict or title_name not in row or text_name not in row:
             records.append(_unusual_record(row, layout, options, f"{rows.place} {number}"))
             continue
         title, text = row[title_name], row[text_name]
         # Most rows are just a title and a text, and for short ones the general way costs more than parsing.
-        is_plain = len(row) == 2 and type(title) is type(text) is str and text and not text.isspace()
+        is_plain = (
+            simple and extras.isdisjoint(row) and type(title) is type(text) is str and text and not text.isspace()
+        )
         if is_plain and (title := clean_title(title)):
             records.append(Document(title, text))
         else:

@@ -1,6 +1,8 @@
 """Writes one segment, as loose files, from postings that are already inverted."""
 
+import os
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
@@ -8,7 +10,7 @@ import numpy as np
 from whoosh.codec.whoosh3 import W3Codec, W3Segment
 from whoosh.util.numeric import byte_to_length
 
-from esa_indexer.parallel import map_threads
+from esa_indexer.parallel import map_threads, together
 from esa_indexer.rows import Array, Rows, runs
 from esa_indexer.whoosh_format.block_writer import encode_blocks
 from esa_indexer.whoosh_format.stored import write_stored
@@ -42,8 +44,13 @@ def write_segment(
             length_bytes = np.minimum(np.searchsorted(_LENGTH_STEPS, field.lengths), 255).astype(np.uint8)
             Path(f"{stem}._{name}_len.col").write_bytes(length_bytes.tobytes())
             term_infos[name] = field.terms, _write_postings(file, field.postings, length_bytes, threads)
-    write_term_table(Path(f"{stem}.trm"), term_infos)
-    write_stored(Path(f"{stem}._stored.col"), stored)
+        file.flush()
+        rest = [
+            partial(os.fsync, file.fileno()),  # the commit needs this, and here the wait is shared
+            partial(write_term_table, Path(f"{stem}.trm"), term_infos),
+            partial(write_stored, Path(f"{stem}._stored.col"), stored),
+        ]
+        together(rest, threads + 1)
     return segment
 
 
