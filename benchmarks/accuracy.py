@@ -57,7 +57,8 @@ def judgements(name: str) -> Judgements:
 def correlations(measure: Measure, names: Sequence[str]) -> Iterator[float]:
     for name in names:
         correlation = stats.pearsonr if name in BY_PEARSON else stats.spearmanr
-        yield correlation(measure(judgements(name).pairs), judgements(name).scores).statistic
+        scores = measure(judgements(name).pairs)
+        yield correlation(scores, judgements(name).scores).statistic if scores.any() else 0.0
 
 
 def figures(measure: Measure, names: Sequence[str]) -> list[str]:
@@ -174,6 +175,7 @@ def links_table(linked: Path | None) -> Table:
     recipes = {
         "First order": "default",
         "Along links to more general concepts": "default,link_weight=0.5",
+        "The same, with `link_weight=0.1`": "default,link_weight=0.1",
         "Along all links": "default,link_weight=0.5,link_generality=0",
     }
     names = (*MAIN_SETS, TWIN)

@@ -5,6 +5,7 @@ import shutil
 import sys
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from gensim.corpora.wikicorpus import filter_wiki
 from lxml import etree
@@ -53,24 +54,36 @@ def malformed_pages() -> None:
     )
 
 
+def tenfold_dump() -> Path:
+    """The same pages ten times over, in streams of 100."""
+    path = WORK / "tenfold-multistream.xml.bz2"
+    head, start, rest = bz2.decompress(DUMP.read_bytes()).partition(b"<page>")
+    *pages, tail = (start + rest).split(b"</page>")
+    streams = [b"</page>".join([*pages[first : first + 100], b""]) for first in range(0, len(pages), 100)]
+    path.write_bytes(bz2.compress(head) + b"".join(map(bz2.compress, streams)) * 10 + bz2.compress(tail))
+    return path
+
+
 def dump_to_index() -> None:
     folder = WORK / "wikitext"
 
-    def best(*command: object) -> float:
+    def best(repeats: int, *command: object) -> float:
         times = []
-        for _ in range(REPEATS):
+        for _ in range(repeats):
             shutil.rmtree(folder, ignore_errors=True)
             folder.mkdir(parents=True)
             times.append(run(*command).seconds)
         return min(times)
 
-    ours = best(ESA_COMMAND, "build", DUMP, "--index", folder / "index", "--jobs", 2)
-    extract = [sys.executable, "-m", "wikiextractor.WikiExtractor", DUMP, "--output", folder / "text"]
-    peer = best(*extract, "--processes", 2, "--no-templates", "--quiet")
-    print_table(
-        ["Compressed dump, 2 cores", "Ours, to an index, s", "Peer, to text, s", "Ratio"],
-        [["wikiextractor --no-templates", f"{ours:.2f}", f"{peer:.2f}", f"{peer / ours:.2f}x"]],
-    )
+    def row(name: str, dump: Path, select: str, repeats: int) -> list[str]:
+        ours = best(repeats, ESA_COMMAND, "build", dump, "--index", folder / "index", "--jobs", 2, "--select", select)
+        extract = [sys.executable, "-m", "wikiextractor.WikiExtractor", dump, "--output", folder / "text"]
+        peer = best(repeats, *extract, "--processes", 2, "--no-templates", "--quiet")
+        return [name, f"{ours:.2f}", f"{peer:.2f}", f"{peer / ours:.2f}x"]
+
+    # `all` indexes the repeated pages too.
+    rows = [row("52 MB", DUMP, "wikipedia", REPEATS), row("520 MB", tenfold_dump(), "all", 1)]
+    print_table(["Compressed dump, 2 cores", "Ours, to an index, s", "wikiextractor, to text, s", "Ratio"], rows)
 
 
 if __name__ == "__main__":

@@ -6,8 +6,16 @@ import signal
 import threading
 import time
 from collections.abc import Iterator
-from concurrent.futures import BrokenExecutor, CancelledError, Executor, ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager
+from concurrent.futures import (
+    BrokenExecutor,
+    CancelledError,
+    Executor,
+    Future,
+    InvalidStateError,
+    ThreadPoolExecutor,
+    wait,
+)
+from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Any, NamedTuple
 
 from esa_indexer.errors import BuildError
@@ -89,11 +97,29 @@ def _cluster(address: str) -> Iterator[Workers]:
     with client:
         try:
             _check_release(client, address)
-            yield Workers(client.get_executor(pure=False), max(sum(client.nthreads().values()), 1))
+            yield Workers(_WatchedCluster(client), max(sum(client.nthreads().values()), 1))
         except distributed.KilledWorker as error:
             raise BuildError(_WORKER_DIED) from error
         except (CancelledError, distributed.comm.CommClosedError, distributed.client.ClosedClientError) as error:
             raise BuildError(f"The Dask scheduler at {address} has gone. Run the build again to resume it.") from error
+
+
+class _WatchedCluster(Executor):
+    """Dask's executor, but a task that it takes while losing its scheduler fails rather than waits for ever."""
+
+    def __init__(self, client: Any) -> None:
+        self._client, self._executor = client, client.get_executor(pure=False)
+
+    def submit(self, function: Any, /, *arguments: Any, **keywords: Any) -> "Future[Any]":
+        future = self._executor.submit(function, *arguments, **keywords)
+        threading.Thread(target=self._watch, args=(future,), daemon=True).start()
+        return future
+
+    def _watch(self, future: "Future[Any]") -> None:
+        while not wait([future], timeout=1).done and not future.cancelled():
+            if self._client.status != "running":
+                with suppress(InvalidStateError):  # it has just ended after all
+                    future.set_exception(CancelledError())
 
 
 def _check_release(client: Any, address: str) -> None:
