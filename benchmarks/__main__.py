@@ -15,7 +15,11 @@ PARTS = {"build": build_speed, "query": query_speed, "command": command_speed}
 @click.option("--chart", type=click.Path(path_type=Path), help="Also save a chart.")
 def main(parts: tuple[str, ...], chart: Path | None) -> None:
     """Measure all PARTS, or those that are named."""
-    comparisons = [comparison for part in parts or PARTS for comparison in PARTS[part].comparisons()]
+    comparisons = []
+    for part in parts or PARTS:
+        for comparison in PARTS[part].comparisons():
+            click.echo(f"{comparison.ratio:6.2f}x  {comparison.work}", err=True)
+            comparisons.append(comparison)
     print_comparisons(comparisons)
     if chart:
         save_chart(comparisons, chart)

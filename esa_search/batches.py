@@ -1,6 +1,8 @@
 """Checks the texts that users pass, and cuts batches into chunks so that memory stays flat."""
 
+import gc
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from itertools import chain, islice
 from numbers import Integral
 from typing import Any
@@ -45,6 +47,18 @@ def pair_chunks(pairs: Iterable[tuple[str, str]]) -> Iterator[list[str]]:
         texts = list(chain.from_iterable(block))
         sizes = _sizes(texts, done, 2)
         yield from (texts[2 * first : 2 * stop] for first, stop in runs(sizes[::2] + sizes[1::2], CHUNK_CHARACTERS))
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """For making many results, which have no cycles: searching them for some took two thirds of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _blocks(items: Any, kind: str) -> Iterator[tuple[int, list[Any]]]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from esa_indexer.parallel import map_threads, worker_count
 from esa_indexer.rows import Array
-from esa_search.batches import CHUNK_CHARACTERS, check_count, check_text, pair_chunks, text_chunks
+from esa_search.batches import CHUNK_CHARACTERS, check_count, check_text, collector_paused, pair_chunks, text_chunks
 from esa_search.explanation import Evidence, Explanation, explain
 from esa_search.knowledge.base import KnowledgeBase, Reading
 from esa_search.knowledge.fields import FieldSpec
@@ -138,8 +138,9 @@ class ESA:
     def concepts_batch(self, texts: Iterable[str], k: int = 10) -> list[ConceptList]:
         """`concepts` for each text."""
         k = check_count(k)
-        chunks = text_chunks(texts, max(CHUNK_CHARACTERS * 100 // max(k, 100), 1))
-        return [one for chunk in self._map(partial(_top_concepts, self._interpreter, k), chunks) for one in chunk]
+        chunks = list(text_chunks(texts, max(CHUNK_CHARACTERS * 100 // max(k, 100), 1)))
+        with collector_paused():
+            return [one for chunk in self._map(partial(_top_concepts, self._interpreter, k), chunks) for one in chunk]
 
     def relatedness_pairs(self, pairs: Iterable[tuple[str, str]]) -> Array:
         """`relatedness` for each pair: shape (pairs,)."""
