@@ -2,7 +2,10 @@
 
 import copy
 import multiprocessing
+import os
 import pickle
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -185,3 +188,23 @@ def test_an_interpretation_pickles_without_the_index(small_esa):
     interpretation = small_esa.interpret("cat mouse okapi")
     twin = pickle.loads(pickle.dumps(interpretation))
     assert (twin.concepts(3), twin.unknown) == (interpretation.concepts(3), ["okapi"])
+
+
+FORK_WHILE_COMPILING = """
+import os, signal, sys, threading, time
+from esa_search import ESA
+
+esa = ESA(sys.argv[1])
+threading.Thread(target=esa.concepts_batch, args=(["cat mouse"] * 5000,)).start()
+while "numba" not in sys.modules:
+    time.sleep(0.001)
+if not os.fork():
+    signal.alarm(100)
+    os._exit(esa.concepts_batch(["bank loan"] * 5000)[-1][0].title != "Bank")
+sys.exit(bool(os.wait()[1]))
+"""
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_fork_works_while_another_thread_compiles(small_index):
+    assert subprocess.run([sys.executable, "-c", FORK_WHILE_COMPILING, small_index]).returncode == 0
