@@ -16,6 +16,7 @@ from concurrent.futures import (
     wait,
 )
 from contextlib import AbstractContextManager, contextmanager, suppress
+from functools import partial
 from typing import Any, NamedTuple
 
 from esa_indexer.errors import BuildError
@@ -97,23 +98,35 @@ def _cluster(address: str) -> Iterator[Workers]:
     with client:
         try:
             _check_release(client, address)
-            yield Workers(_WatchedCluster(client), max(sum(client.nthreads().values()), 1))
+            yield Workers(_ClusterExecutor(client), max(sum(client.nthreads().values()), 1))
         except distributed.KilledWorker as error:
             raise BuildError(_WORKER_DIED) from error
         except (CancelledError, distributed.comm.CommClosedError, distributed.client.ClosedClientError) as error:
             raise BuildError(f"The Dask scheduler at {address} has gone. Run the build again to resume it.") from error
 
 
-class _WatchedCluster(Executor):
-    """Dask's executor, but a task that it takes while losing its scheduler fails rather than waits for ever."""
+class _ClusterExecutor(Executor):
+    """Dask's own fails on a result whose worker has just died, and can wait for ever on a lost scheduler."""
 
     def __init__(self, client: Any) -> None:
-        self._client, self._executor = client, client.get_executor(pure=False)
+        self._client = client
 
     def submit(self, function: Any, /, *arguments: Any, **keywords: Any) -> "Future[Any]":
-        future = self._executor.submit(function, *arguments, **keywords)
-        threading.Thread(target=self._watch, args=(future,), daemon=True).start()
+        task = self._client.submit(function, *arguments, **keywords, pure=False)
+        future: Future[Any] = Future()
+        for step in (partial(self._deliver, task, future), partial(self._watch, future)):
+            threading.Thread(target=step, daemon=True).start()
         return future
+
+    def _deliver(self, task: Any, future: "Future[Any]") -> None:
+        with suppress(InvalidStateError):  # it was cancelled or given up meanwhile
+            try:
+                result = task.result()
+            except BaseException as error:
+                lost = isinstance(error, OSError) or self._client.status != "running"  # tasks open no files
+                future.set_exception(CancelledError() if lost else error)
+            else:
+                future.set_result(result)
 
     def _watch(self, future: "Future[Any]") -> None:
         while not wait([future], timeout=1).done and not future.cancelled():
