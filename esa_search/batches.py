@@ -32,6 +32,11 @@ def check_count(value: Any, name: str = "k") -> int:
     return int(value)
 
 
+def is_no_list(value: Any) -> bool:
+    """Going through a string would give its characters, and through a table its column names."""
+    return isinstance(value, str | bytes) or hasattr(value, "columns") or not isinstance(value, Iterable)
+
+
 def text_chunks(texts: Iterable[str], characters: int = CHUNK_CHARACTERS) -> Iterator[list[str]]:
     for done, block in _blocks(texts, "texts"):
         yield from (block[first:stop] for first, stop in runs(_sizes(block, done, 1), characters))
@@ -63,8 +68,7 @@ def collector_paused() -> Iterator[None]:
 
 def _blocks(items: Any, kind: str) -> Iterator[tuple[int, list[Any]]]:
     """Each with the number of items before it."""
-    # Going through a table would give its column names.
-    if isinstance(items, str | bytes | Mapping) or hasattr(items, "columns") or not isinstance(items, Iterable):
+    if is_no_list(items) or isinstance(items, Mapping):
         raise InputError(f"Give a list or other iterable of {kind}, not a single {type(items).__name__}.")
     remaining, done = iter(items), 0
     while block := list(islice(remaining, _TEXTS_AT_ONCE)):

@@ -8,12 +8,13 @@ import numpy as np
 
 from esa_indexer.errors import InputError
 from esa_indexer.rows import Array
+from esa_search.batches import is_no_list
 from esa_search.classification.classes import MOST_CLASSES
 
 
 def pairs_of(labels: Iterable[str] | Mapping[str, str]) -> Iterable[tuple[str, str]]:
     """Each label's name, with its description or an empty one."""
-    if _is_no_list(labels):
+    if is_no_list(labels):
         raise InputError(f"Give the labels as a list of names or a dict of name to description, not {labels!r:.40}.")
     # A pandas Series is a mapping if its index holds names, and a list otherwise.
     named = list(labels.items()) if hasattr(labels, "items") else []
@@ -42,7 +43,7 @@ def checked(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
 
 def numbered_classes(classes: Iterable[Any], text_count: int) -> tuple[Array, Array]:
     """The distinct classes of some examples, sorted, and each example's place among them."""
-    if _is_no_list(classes) or isinstance(classes, Mapping):
+    if is_no_list(classes) or isinstance(classes, Mapping):
         raise InputError(f"Give the classes as a list with one for each text, not {classes!r:.40}.")
     given = list(classes)
     if len(given) != text_count:
@@ -66,7 +67,3 @@ def _check_count(names: list[Any], kind: str) -> None:
         raise InputError(f"Classifying needs at least two {kind}, but got {given}. Add what else a text may be.")
     if len(names) > MOST_CLASSES:
         raise InputError(f"{len(names):,} {kind} are over the limit of {MOST_CLASSES:,}. Classify in stages.")
-
-
-def _is_no_list(value: Any) -> bool:
-    return isinstance(value, str | bytes) or hasattr(value, "columns") or not isinstance(value, Iterable)

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from esa_indexer.analysis import TermCounter
-from esa_indexer.analysis.languages import language_code, stemmer_name
-from esa_indexer.analysis.stem_check import record_stems
+from esa_indexer.analysis.languages import language_code
+from esa_indexer.analysis.stem_check import record_stems, sample_of
 from esa_indexer.building.inversion import invert, whole_part
 from esa_indexer.building.named_sources import resolve_names
 from esa_indexer.building.workspace import open_workspace
@@ -31,7 +31,6 @@ from esa_search.search import layout
 SEGMENT_BYTES = 256 << 20
 """About how much is gathered in memory before it is written."""
 _BYTES_PER_DOCUMENT = 1_500  # beside its text
-_SAMPLE_CHARACTERS = 20_000
 
 
 def write_collection(
@@ -53,7 +52,7 @@ def write_collection(
         skipped: Counter[str] = Counter()
         segment = _Segment(schema[TEXT].analyzer, interpreter, threads)
         for documents in _read(opened, skipped, progress):
-            sample = sample or " ".join(one[TEXT][:_SAMPLE_CHARACTERS] for one in documents[:50])
+            sample = sample or sample_of([one[TEXT] for one in documents])
             segment.add(documents)
             if segment.size >= SEGMENT_BYTES:
                 segments.append(segment.write(workspace.segments))
@@ -62,8 +61,7 @@ def write_collection(
             segments.append(segment.write(workspace.segments))
         if not segments:
             raise SourceError(f"There are no documents with text in {', '.join(one.name for one in opened)}.")
-        words = filter(str.isalpha, sample[:_SAMPLE_CHARACTERS].lower().split())
-        stems = (stemmer := stemmer_name(language)) and record_stems(stemmer, words)
+        stems = record_stems(language, sample)
         origin = layout.describe_origin(interpreter) | {"skipped": dict(skipped)}
         attach_notes(schema, language=language, stems=stems, fields={TEXT: 1.0}, collection=origin)
         commit(workspace.segments, folder, schema, segments)

@@ -1,11 +1,13 @@
 """Notices when the installed stemmer no longer gives the stems that an index holds."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any
 
+from esa_indexer.analysis.languages import stemmer_name
 from esa_indexer.errors import BadIndexError
 
+_SAMPLE_TEXTS, _SAMPLE_CHARACTERS = 50, 20_000
 # English words whose stems have changed between Snowball's releases.
 _KNOWN_TO_CHANGE = (
     "added", "biologist", "emergency", "evening", "international", "lateral", "organization", "pasted", "skis",
@@ -13,11 +15,18 @@ _KNOWN_TO_CHANGE = (
 )  # fmt: skip
 
 
-def record_stems(stemmer: str, words: Iterable[str]) -> dict[str, str]:
-    """What to store with an index, given a sample of its words."""
+def sample_of(texts: Sequence[str]) -> str:
+    """Enough running text for `record_stems`."""
+    return " ".join(text[:_SAMPLE_CHARACTERS] for text in texts[:_SAMPLE_TEXTS])[:_SAMPLE_CHARACTERS]
+
+
+def record_stems(language: str, text: str) -> dict[str, str] | None:
+    """What to store with an index, given a sample of its text. None for a language with no stemmer."""
     import Stemmer
 
-    sample = " ".join(sorted({*words, *_KNOWN_TO_CHANGE}))
+    if not (stemmer := stemmer_name(language)):
+        return None
+    sample = " ".join(sorted({*filter(str.isalpha, text.lower().split()), *_KNOWN_TO_CHANGE}))
     return {"stemmer": stemmer, "release": Stemmer.version(), "words": sample, "digest": _digest(stemmer, sample)}
 
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from esa_indexer.analysis.languages import language_code, stemmer_name
+from esa_indexer.analysis.languages import language_code
 from esa_indexer.analysis.stem_check import record_stems
 from esa_indexer.building.counting import count_sources, job_name
 from esa_indexer.building.named_sources import default_index, resolve_names
@@ -83,9 +83,8 @@ def build(
 
         size = sum(file.stat().st_size for file in workspace.segments.iterdir())
         kept = _concepts_by_source(shards, choice)
-        schema, stemmer = make_schema(language), stemmer_name(language)
-        stems = stemmer and record_stems(stemmer, filter(str.isalpha, choice.tally.sample.lower().split()))
-        attach_notes(schema, language=language, sources=kept, stems=stems)
+        schema = make_schema(language)
+        attach_notes(schema, language=language, sources=kept, stems=record_stems(language, choice.tally.sample))
         commit(workspace.segments, folder, schema, segments)
 
     return BuildReport(

@@ -13,6 +13,7 @@ import Stemmer
 from xxhash import xxh3_64_intdigest
 
 from esa_indexer.analysis import TermCounter, make_analyzer
+from esa_indexer.analysis.stem_check import sample_of
 from esa_indexer.analysis.written_forms import WrittenForms
 from esa_indexer.array_file import map_file, pack_strings, parse_arrays, unpack_strings
 from esa_indexer.building.page_kinds import non_article_kind
@@ -22,7 +23,6 @@ from esa_indexer.schema import ALIASES, LEAD, LEAD_CHARACTERS, TEXT, TITLE, URL
 
 COUNTED_FIELDS = (TEXT, TITLE, LEAD)
 _COUNTER_BYTES = 400 << 20
-_SAMPLE_CHARACTERS = 20_000
 
 
 @dataclass(frozen=True)
@@ -97,12 +97,11 @@ def count_shard(task: ShardTask) -> dict[str, Array]:
         forget_words()
 
     text_rows = rows.between(0, len(candidates))
-    sample = " ".join(text[:_SAMPLE_CHARACTERS] for text in texts[:50])[:_SAMPLE_CHARACTERS]
     tally = {
         "dropped": dropped,
         "malformed": sum(page.malformed for page in pages),
         "stemmer_release": Stemmer.version(),
-        "sample": sample,
+        "sample": sample_of(texts),
     }
     return {
         "tally": np.frombuffer(json.dumps(tally).encode(), np.uint8),
