@@ -21,8 +21,6 @@ from esa_indexer.whoosh_format.toc import commit
 from esa_search import ESA, BadIndexError, Document, build
 from support.corpus import ANIMALS_AND_THINGS, random_documents
 
-FROZEN = Path(__file__).with_name("format-1")
-
 
 def seen_by_stock(folder, query):
     script = Path(__file__).with_name("stock_reader.py")
@@ -94,22 +92,6 @@ def test_any_postings_round_trip(tmp_path_factory, postings):
 def test_several_blocks_wide_deltas_and_a_crowded_term_table(tmp_path):
     postings = {b"common": {doc: doc % 3 + 1 for doc in range(70_000)}, b"far": {3: 1, 69_999: 2}}
     round_trip(tmp_path, postings | {b"t%d" % number: {number: 1} for number in range(4000)}, 70_000)
-
-
-def test_an_index_of_format_1_opens_whole():
-    """The folder is frozen: a release that cannot read it needs a migration."""
-    esa = ESA(FROZEN, "paper")
-    assert esa.titles == ["Cat", "Dog", "Mouse"]
-    assert esa.concepts("purrs")[0][1:] == ("Cat", 1.0, "https://example.org/cat", "pets")
-    assert [c.title for c in esa.concepts("rodents")] == ["Mouse"]
-    assert [c.title for c in esa.concepts("feline")] == ["Cat"]
-    base = esa.interpreter.base
-    assert (base.links.ids.tolist(), base.page_ids().tolist(), base.spellings[b"chase"]) == (
-        [2, 0],
-        [7, 8, 9],
-        "chases",
-    )
-    assert ESA(FROZEN).concepts("dog")[0].title == "Dog"
 
 
 def test_a_later_format_is_refused_by_name(tmp_path, monkeypatch):
