@@ -15,9 +15,10 @@ from sklearn.svm import LinearSVC
 from benchmarks.data import news, posts, reference_index
 from benchmarks.harness import ESA_COMMAND, WORK, print_table, run, seconds
 from benchmarks.labels import NEWS, NEWSGROUPS
-from esa_indexer.rows import Array
+from esa_indexer.base.rows import Array
 from esa_search import ESA
-from esa_search.sklearn import ESAClassifier, ESAVectorizer
+from esa_search.sklearn import ESAVectorizer
+from esa_search.tasks.classification.by_examples import ESAClassifier
 
 DRAWS = 10
 SIZES = (1_000, 100_000)

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.harness import WORK
-from esa_indexer.rows import Array
+from esa_indexer.base.rows import Array
 
 CORE_WORDS = 8_000
 TAIL_EXPONENT = 1.77

@@ -9,7 +9,7 @@ from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.preprocessing import normalize
 
 from esa_indexer.analysis.word_analysis import terms_of
-from esa_indexer.rows import Array
+from esa_indexer.base.rows import Array
 from esa_search import ESA
 
 Measure = Callable[[Sequence[tuple[str, str]]], Array]

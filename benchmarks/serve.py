@@ -19,7 +19,7 @@ from yarl import URL
 from benchmarks.data import news, posts, reference_index
 from benchmarks.harness import ESA_COMMAND, print_table
 from esa_search import ESA
-from esa_search.display import web_address
+from esa_search.results.display import web_address
 
 CONNECTIONS = 32
 K = 10

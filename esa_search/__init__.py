@@ -3,7 +3,7 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from esa_indexer.errors import (
+from esa_indexer.base.errors import (
     BadIndexError,
     BuildError,
     DownloadError,
@@ -13,45 +13,45 @@ from esa_indexer.errors import (
     SourceError,
     UntrustedIndexError,
 )
-from esa_indexer.version import __version__
+from esa_indexer.base.version import __version__
 
 if TYPE_CHECKING:
     from esa_indexer.building.build import build
     from esa_indexer.building.report import BuildReport
-    from esa_indexer.documents import Document
-    from esa_search.classification.by_examples import ESAClassifier
-    from esa_search.classification.by_labels import Classification
-    from esa_search.cross_lingual.esa import CrossLingualESA
+    from esa_indexer.index.document import Document
     from esa_search.esa import ESA
-    from esa_search.evaluation import Evaluation, evaluate
-    from esa_search.explanation import Explanation, SharedConcept
-    from esa_search.knowledge.optimize import optimize
-    from esa_search.recipe import Recipe
-    from esa_search.related.neighbours import RelatedWord
-    from esa_search.results import Concept, ConceptList, Interpretation
-    from esa_search.search.collection import Collection, Hit
+    from esa_search.results.concepts import Concept, ConceptList, Interpretation
+    from esa_search.scoring.evidence import Explanation, SharedConcept
+    from esa_search.scoring.recipe import Recipe
+    from esa_search.tasks.classification.by_examples import ESAClassifier
+    from esa_search.tasks.classification.result import Classification
+    from esa_search.tasks.cross_lingual.esa import CrossLingualESA
+    from esa_search.tasks.evaluation import Evaluation, evaluate
+    from esa_search.tasks.indexing.optimize import optimize
+    from esa_search.tasks.related.neighbours import RelatedWord
+    from esa_search.tasks.search.collection import Collection, Hit
 
 # Loaded on first use, so that a look-up does not wait for the indexer's imports.
 _HOMES = {
     "BuildReport": "esa_indexer.building.report",
-    "Classification": "esa_search.classification.by_labels",
-    "ESAClassifier": "esa_search.classification.by_examples",
-    "RelatedWord": "esa_search.related.neighbours",
-    "Collection": "esa_search.search.collection",
-    "Hit": "esa_search.search.collection",
-    "CrossLingualESA": "esa_search.cross_lingual.esa",
-    "ConceptList": "esa_search.results",
-    "Concept": "esa_search.results",
-    "Document": "esa_indexer.documents",
+    "Classification": "esa_search.tasks.classification.result",
+    "ESAClassifier": "esa_search.tasks.classification.by_examples",
+    "RelatedWord": "esa_search.tasks.related.neighbours",
+    "Collection": "esa_search.tasks.search.collection",
+    "Hit": "esa_search.tasks.search.collection",
+    "CrossLingualESA": "esa_search.tasks.cross_lingual.esa",
+    "ConceptList": "esa_search.results.concepts",
+    "Concept": "esa_search.results.concepts",
+    "Document": "esa_indexer.index.document",
     "ESA": "esa_search.esa",
-    "Evaluation": "esa_search.evaluation",
-    "Explanation": "esa_search.explanation",
-    "Interpretation": "esa_search.results",
-    "Recipe": "esa_search.recipe",
-    "SharedConcept": "esa_search.explanation",
+    "Evaluation": "esa_search.tasks.evaluation",
+    "Explanation": "esa_search.scoring.evidence",
+    "Interpretation": "esa_search.results.concepts",
+    "Recipe": "esa_search.scoring.recipe",
+    "SharedConcept": "esa_search.scoring.evidence",
     "build": "esa_indexer.building.build",
-    "evaluate": "esa_search.evaluation",
-    "optimize": "esa_search.knowledge.optimize",
+    "evaluate": "esa_search.tasks.evaluation",
+    "optimize": "esa_search.tasks.indexing.optimize",
 }
 
 __all__ = [

@@ -7,25 +7,32 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
-from esa_indexer.parallel import map_threads, worker_count
-from esa_indexer.rows import Array
-from esa_search.batches import CHUNK_CHARACTERS, check_count, check_text, collector_paused, pair_chunks, text_chunks
-from esa_search.explanation import Evidence, Explanation, explain
+from esa_indexer.base.rows import Array
+from esa_indexer.base.threads import map_threads, worker_count
 from esa_search.knowledge.base import KnowledgeBase, Reading
 from esa_search.knowledge.fields import FieldSpec
 from esa_search.knowledge.location import locate
-from esa_search.recipe import Recipe
-from esa_search.results import ConceptList, Interpretation
+from esa_search.results.concepts import ConceptList, Interpretation
+from esa_search.scoring.batches import (
+    CHUNK_CHARACTERS,
+    check_count,
+    check_text,
+    collector_paused,
+    pair_chunks,
+    text_chunks,
+)
+from esa_search.scoring.evidence import Evidence, Explanation, explain
 from esa_search.scoring.interpreter import Interpreter
 from esa_search.scoring.matrix import relatedness_matrix
+from esa_search.scoring.recipe import Recipe
 from esa_search.scoring.stacking import stack
-from esa_search.words import TextWords
+from esa_search.scoring.words import TextWords
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
 
-    from esa_search.classification.by_labels import Classification
-    from esa_search.related.neighbours import RelatedWord
+    from esa_search.tasks.classification.result import Classification
+    from esa_search.tasks.related.neighbours import RelatedWord
 
 Result = TypeVar("Result")
 
@@ -164,25 +171,25 @@ class ESA:
 
         `labels` are names, or names with descriptions. `refine` adapts them to `texts`.
         """
-        from esa_search.classification.by_labels import classify
+        from esa_search.tasks.classification.by_labels import classify
 
         return classify(self._interpreter, texts, labels, refine, check_count(k), self.jobs)
 
     def related_words(self, text: str, k: int = 10) -> "list[RelatedWord]":
         """The index's words that are most related to a text, other than its own."""
-        from esa_search.related.neighbours import related_words
+        from esa_search.tasks.related.neighbours import related_words
 
         return related_words(self._interpreter, check_text(text), check_count(k))
 
     def related_concepts(self, concept: int | str, k: int = 10) -> ConceptList:
         """The concepts nearest to one, which is given by id or title."""
-        from esa_search.related.neighbours import related_concepts
+        from esa_search.tasks.related.neighbours import related_concepts
 
         return related_concepts(self._interpreter, concept, check_count(k))
 
     def concept_words(self, concept: int | str, k: int = 10) -> "list[RelatedWord]":
         """The words that evoke a concept most strongly."""
-        from esa_search.related.neighbours import concept_words
+        from esa_search.tasks.related.neighbours import concept_words
 
         return concept_words(self._interpreter, concept, check_count(k))
 

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from esa_indexer.extras import require
-from esa_indexer.parallel import map_threads
-from esa_indexer.rows import Array
-from esa_search.batches import check_count, text_chunks
-from esa_search.classification.by_examples import ESAClassifier
-from esa_search.classification.estimator import IndexEstimator
-from esa_search.classification.features import check_levels, features
-from esa_search.recipe import Recipe
+from esa_indexer.base.extras import require
+from esa_indexer.base.rows import Array
+from esa_indexer.base.threads import map_threads
+from esa_search.scoring.batches import check_count, text_chunks
+from esa_search.scoring.recipe import Recipe
 from esa_search.scoring.stacking import stack
+from esa_search.tasks.classification.by_examples import ESAClassifier
+from esa_search.tasks.classification.estimator import IndexEstimator
+from esa_search.tasks.classification.features import check_levels, features
 
 require("sklearn", "sklearn")
 

@@ -9,8 +9,8 @@ from typing import Any
 
 import click
 
-from esa_indexer.errors import ESAError
-from esa_indexer.version import __version__
+from esa_indexer.base.errors import ESAError
+from esa_indexer.base.version import __version__
 from esa_search.cli.output import printable
 
 COMMANDS = (

@@ -13,7 +13,7 @@ from esa_search.cli.output import name_unknown, notice, print_table, spreadsheet
 from esa_search.esa import ESA
 
 if TYPE_CHECKING:
-    from esa_search.classification.result import Classification
+    from esa_search.tasks.classification.result import Classification
 
 Chunk = tuple[list[str], list["Classification"]]
 _SHOWN_CHARACTERS = 60
@@ -62,8 +62,8 @@ def command(
       esa classify --file mail.csv --text-column body --labels-file labels.txt > labelled.tsv
       esa classify --file new.txt --examples labelled.csv --json
     """
-    from esa_search.classification.by_labels import label_scorer
-    from esa_search.classification.result import classifications
+    from esa_search.tasks.classification.by_labels import label_scorer
+    from esa_search.tasks.classification.result import classifications
 
     if [bool(label) or names is not None, labels_file is not None, examples is not None].count(True) != 1:
         raise click.UsageError("Give the labels in one way: --label or --labels, --labels-file, or --examples.")
@@ -79,8 +79,8 @@ def command(
         scorer, classes = label_scorer(esa.interpreter, labels, unlabelled, esa.jobs), list(labels)
         given = unlabelled or given
     else:
-        from esa_search.classification.by_examples import ESAClassifier
-        from esa_search.classification.label_files import read_examples
+        from esa_search.files.labels import read_examples
+        from esa_search.tasks.classification.by_examples import ESAClassifier
 
         esa = ESA(**opening)
         classifier = ESAClassifier(esa).fit(*read_examples(examples, text_column, label_column))
@@ -92,8 +92,8 @@ def command(
 
 
 def _labels(described: tuple[str, ...], names: str | None, file: Path | None) -> dict[str, str]:
-    from esa_search.classification.label_files import read_labels, split_label
-    from esa_search.classification.labels import checked
+    from esa_search.files.labels import read_labels, split_label
+    from esa_search.tasks.classification.labels import checked
 
     if file is not None:
         return read_labels(file)

@@ -10,10 +10,10 @@ import numpy as np
 from esa_search.cli.options import esa_options, given_text, json_option
 from esa_search.cli.output import name_unknown, notice, print_json, print_table, spreadsheet_cells
 from esa_search.esa import ESA
-from esa_search.explanation import Explanation
+from esa_search.scoring.evidence import Explanation
 
 if TYPE_CHECKING:
-    from esa_search.cross_lingual.esa import CrossLingualESA
+    from esa_search.tasks.cross_lingual.esa import CrossLingualESA
 
 _ZERO_PAIRS_EXAMINED = 100
 
@@ -59,7 +59,7 @@ def _open(index_b: str | None, alignment: str | None, languages: str | None, **o
         return ESA(**opening)
     if index_b is None or alignment is None:
         raise click.UsageError("Comparing across languages takes both --index-b and --alignment.")
-    from esa_search.cross_lingual.esa import CrossLingualESA
+    from esa_search.tasks.cross_lingual.esa import CrossLingualESA
 
     other: dict[str, Any] = opening | {"index": index_b}
     codes: Any = languages and tuple(languages.lower().replace(",", " ").split())

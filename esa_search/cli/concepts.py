@@ -8,7 +8,7 @@ import click
 from esa_search.cli.options import esa_options, given_text, json_option
 from esa_search.cli.output import name_unknown, notice, print_json, print_table
 from esa_search.esa import ESA
-from esa_search.results import Concept
+from esa_search.results.concepts import Concept
 
 
 @click.command("concepts")

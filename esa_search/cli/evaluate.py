@@ -47,10 +47,10 @@ def command(
       esa evaluate lee.cor similarities0-1.txt --index wiki
       esa evaluate men.tsv --recipe default --recipe paper --plot men.png
     """
+    from esa_search.cli.scatter import check_plot_file, save_scatter
     from esa_search.esa import ESA
-    from esa_search.evaluation import evaluate
     from esa_search.files import read_judgements
-    from esa_search.scatter import check_plot_file, save_scatter
+    from esa_search.tasks.evaluation import evaluate
 
     if plot:
         check_plot_file(plot)

@@ -22,6 +22,6 @@ def command(source: str, index: str, **options: Any) -> None:
       esa optimize their/index --index fast-copy
       esa optimize their/index --field body --field title=3 --index fast-copy
     """
-    from esa_search.knowledge.optimize import optimize
+    from esa_search.tasks.indexing.optimize import optimize
 
     click.echo(f"Copied {optimize(source, index, **options):,} concepts to {index}")

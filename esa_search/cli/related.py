@@ -11,7 +11,7 @@ from esa_search.cli.output import name_unknown, notice, print_json, print_table
 from esa_search.esa import ESA
 
 if TYPE_CHECKING:
-    from esa_search.related.neighbours import RelatedWord
+    from esa_search.tasks.related.neighbours import RelatedWord
 
 
 @click.command("related")

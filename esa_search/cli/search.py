@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.core import ParameterSource
 
-from esa_search.batches import text_chunks
 from esa_search.cli.options import esa_options, given_text, json_option, together
 from esa_search.cli.output import notice, print_facts, print_json, print_table, spreadsheet_cells
 from esa_search.esa import ESA
+from esa_search.scoring.batches import text_chunks
 
 if TYPE_CHECKING:
-    from esa_search.search.collection import Collection, Hit
+    from esa_search.tasks.search.collection import Collection, Hit
 
 _LONGEST_TITLE = 60
 _WORDS_SHOWN = 5
@@ -71,7 +71,7 @@ def index(
     Example:
       esa search index tickets.csv --title-column subject --collection tickets --index wiki
     """
-    from esa_search.search.collection import Collection
+    from esa_search.tasks.search.collection import Collection
 
     options = {name: opening.pop(name) for name in ("overwrite", "language", "title_column", "group_by")}
     made = Collection.build(list(sources), collection, ESA(**opening), text_column=text_column or None, **options)
@@ -135,8 +135,8 @@ def similar(
 
 
 def _open(folder: str, opening: dict[str, Any]) -> "Collection":
-    from esa_search.search.collection import Collection
-    from esa_search.search.layout import open_origin
+    from esa_search.tasks.search.collection import Collection
+    from esa_search.tasks.search.layout import open_origin
 
     source_of = click.get_current_context().get_parameter_source
     given = {name: value for name, value in opening.items() if source_of(name) is ParameterSource.COMMANDLINE}

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from esa_indexer.extras import require
+from esa_indexer.base.extras import require
 from esa_search.cli.options import esa_options, json_option
 from esa_search.cli.output import notice
 from esa_search.esa import ESA

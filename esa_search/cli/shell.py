@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from esa_indexer.errors import ESAError, InputError
-from esa_indexer.folders import data_folder
+from esa_indexer.base.errors import ESAError, InputError
+from esa_indexer.base.folders import data_folder
 from esa_search.cli.compare import compare
 from esa_search.cli.concepts import look_up
 from esa_search.cli.options import esa_options, json_option

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from esa_search.batches import check_text
 from esa_search.esa import ESA
-from esa_search.explanation import Evidence
-from esa_search.words import find_words
+from esa_search.scoring.batches import check_text
+from esa_search.scoring.evidence import Evidence
+from esa_search.scoring.words import find_words
 
 
 class Piece(NamedTuple):

@@ -4,11 +4,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from esa_indexer.progress import progress_bar
-from esa_indexer.rows import Array, from_entries
+from esa_indexer.base.progress import progress_bar
+from esa_indexer.base.rows import Array, from_entries
+from esa_indexer.index.disk_cache import cached
 from esa_search.knowledge.base import KnowledgeBase
-from esa_search.knowledge.disk_cache import cached
-from esa_search.related.spelling import words_for
+from esa_search.knowledge.vocabulary import words_for
 
 SAMPLED_CONCEPTS = 256
 _MOST_WORDS_PER_CONCEPT = 400

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from esa_indexer.rows import Array
+from esa_indexer.base.rows import Array
 from esa_search.esa import ESA
 from esa_search.explore.samples import sample_words
 

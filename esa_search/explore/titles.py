@@ -7,10 +7,10 @@ from itertools import islice
 
 import numpy as np
 
-from esa_indexer.rows import starts_of
-from esa_search.batches import check_count, check_text
+from esa_indexer.base.rows import starts_of
 from esa_search.esa import ESA
-from esa_search.results import ConceptList
+from esa_search.results.concepts import ConceptList
+from esa_search.scoring.batches import check_count, check_text
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
 

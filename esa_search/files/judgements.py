@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from esa_indexer.errors import SourceError
-from esa_indexer.sources.compression import STANDARD_INPUT, plain_name
-from esa_indexer.tables.cells import as_number, shorten
-from esa_indexer.tables.table import open_table
-from esa_search.files.pair_layout import find_pair_layout
-from esa_search.files.pairs import WORD_DELIMITER, pair_blocks
+from esa_indexer.base.errors import SourceError
+from esa_indexer.io.cells import as_number, shorten
+from esa_indexer.io.compression import STANDARD_INPUT, plain_name
+from esa_indexer.io.pair_layout import find_pair_layout
+from esa_indexer.io.pairs import WORD_DELIMITER, pair_blocks
+from esa_indexer.io.table import open_table
 from esa_search.files.score_matrix import matrix_pairs, read_matrix
 from esa_search.files.texts import TABLE_SUFFIXES, read_lines
 

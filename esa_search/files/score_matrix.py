@@ -3,9 +3,9 @@
 from itertools import combinations
 from pathlib import Path
 
-from esa_indexer.errors import SourceError
-from esa_indexer.tables.cells import as_number
-from esa_indexer.tables.table import open_table
+from esa_indexer.base.errors import SourceError
+from esa_indexer.io.cells import as_number
+from esa_indexer.io.table import open_table
 
 Matrix = list[list[float | None]]
 

@@ -4,14 +4,14 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from esa_indexer.errors import SourceError
-from esa_indexer.sources.compression import plain_name
-from esa_indexer.sources.layout import text_columns
-from esa_indexer.sources.text_files import split_markup
-from esa_indexer.tables.json_files import JSON_SUFFIXES, holds_json
-from esa_indexer.tables.names import find_column, list_columns
-from esa_indexer.tables.table import DELIMITERS, HEADER_ROWS, SPREADSHEET_SUFFIXES, Table, open_table, text_table
-from esa_indexer.tables.text import TextFile, open_text
+from esa_indexer.base.errors import SourceError
+from esa_indexer.io.compression import plain_name
+from esa_indexer.io.json_files import JSON_SUFFIXES, holds_json
+from esa_indexer.io.names import find_column, list_columns
+from esa_indexer.io.table import DELIMITERS, HEADER_ROWS, SPREADSHEET_SUFFIXES, Table, open_table, text_table
+from esa_indexer.io.text import TextFile, open_text
+from esa_indexer.sources.documents.layout import text_columns
+from esa_indexer.sources.documents.text_files import split_markup
 
 CHUNK_CHARACTERS = 1 << 20
 TABLE_SUFFIXES = (*DELIMITERS, *JSON_SUFFIXES, *SPREADSHEET_SUFFIXES, ".parquet")

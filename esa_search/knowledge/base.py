@@ -9,21 +9,21 @@ from typing import Any
 import numpy as np
 
 from esa_indexer.analysis.stem_check import check_stems
-from esa_indexer.analysis.written_forms import FORMS_ENDING, read_forms
-from esa_indexer.array_file import read_arrays
-from esa_indexer.errors import BadIndexError, InputError
-from esa_indexer.rows import Array, Rows, aligned, from_entries, runs
-from esa_indexer.schema import INCOMING_LINKS, LINKS, PAGE_ID, SENSE, read_notes
-from esa_indexer.summary import length_key
-from esa_indexer.whoosh_format.files import reporting_damage
-from esa_indexer.whoosh_format.pickles import untrusted
-from esa_indexer.whoosh_format.snapshot import Snapshot
+from esa_indexer.analysis.surface_forms import FORMS_ENDING, read_forms
+from esa_indexer.base.array_file import read_arrays
+from esa_indexer.base.errors import BadIndexError, InputError
+from esa_indexer.base.rows import Array, Rows, aligned, from_entries, runs
+from esa_indexer.index.schema import INCOMING_LINKS, LINKS, PAGE_ID, SENSE, read_notes
+from esa_indexer.index.summary import length_key
+from esa_indexer.index.whoosh_format.files import reporting_damage
+from esa_indexer.index.whoosh_format.pickles import untrusted
+from esa_indexer.index.whoosh_format.snapshot import Snapshot
 from esa_search.knowledge.analyzers import FieldAnalyzers
 from esa_search.knowledge.catalogue import Catalogue
 from esa_search.knowledge.fields import FieldSpec, choose_fields
 from esa_search.knowledge.location import Location
 from esa_search.knowledge.summaries import POSTINGS_AT_ONCE, summarise
-from esa_search.recipe import Occurrences
+from esa_search.scoring.recipe import Occurrences
 
 _POSTINGS_PER_LOOK_UP = 50  # what finding a term costs, in postings read
 

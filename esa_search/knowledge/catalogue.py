@@ -6,11 +6,11 @@ from itertools import repeat
 
 import numpy as np
 
-from esa_indexer.array_file import unpack_strings
-from esa_indexer.rows import Array
-from esa_indexer.schema import SOURCE, TITLE, URL
-from esa_indexer.whoosh_format.snapshot import Snapshot
-from esa_search.results import Concept
+from esa_indexer.base.array_file import unpack_strings
+from esa_indexer.base.rows import Array
+from esa_indexer.index.schema import SOURCE, TITLE, URL
+from esa_indexer.index.whoosh_format.snapshot import Snapshot
+from esa_search.results.concepts import Concept
 
 
 class Catalogue:

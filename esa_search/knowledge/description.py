@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from esa_indexer.schema import LINKS
-from esa_indexer.whoosh_format.pickles import StandIn
+from esa_indexer.index.schema import LINKS
+from esa_indexer.index.whoosh_format.pickles import StandIn
 from esa_search.knowledge.base import KnowledgeBase
 
 

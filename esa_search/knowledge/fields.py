@@ -9,9 +9,9 @@ from typing import Any
 from whoosh import analysis, fields
 
 from esa_indexer.analysis.word_analysis import terms_of
-from esa_indexer.errors import BadIndexError, InputError
-from esa_indexer.schema import ALIASES, LEAD, TEXT, TITLE
-from esa_indexer.whoosh_format.snapshot import Snapshot
+from esa_indexer.base.errors import BadIndexError, InputError
+from esa_indexer.index.schema import ALIASES, LEAD, TEXT, TITLE
+from esa_indexer.index.whoosh_format.snapshot import Snapshot
 
 FieldSpec = str | Sequence[str] | Mapping[str, float] | None
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from esa_indexer.errors import BadIndexError, InputError
-from esa_indexer.folders import data_folder
-from esa_indexer.whoosh_format.files import IndexFiles
-from esa_indexer.whoosh_format.snapshot import Snapshot, open_snapshot
+from esa_indexer.base.errors import BadIndexError, InputError
+from esa_indexer.base.folders import data_folder
+from esa_indexer.index.whoosh_format.files import IndexFiles
+from esa_indexer.index.whoosh_format.snapshot import Snapshot, open_snapshot
 from esa_search.knowledge.starter import starter_folder
 
 
@@ -79,7 +79,7 @@ def _folder(index: str | os.PathLike[str]) -> Path:
         raise BadIndexError(
             f"{folder} is a file, and an index is a folder. Index it with: esa build {folder} --index DIR"
         )
-    from esa_indexer.download import is_wiki_name
+    from esa_indexer.sources.wiki.download import is_wiki_name
 
     how = f"esa build {index}" if is_wiki_name(str(index)) else f"esa build SOURCE --index {folder}"
     raise BadIndexError(f"There is no index at {folder}. Check the path, or build one with: {how}")

@@ -8,8 +8,8 @@ import Stemmer
 import xxhash
 
 import esa_starter
-from esa_indexer.folders import cache_folder
-from esa_indexer.version import __version__
+from esa_indexer.base.folders import cache_folder
+from esa_indexer.base.version import __version__
 
 
 def starter_folder(rebuild: bool = False) -> Path:

@@ -8,16 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from esa_indexer.array_file import read_arrays
-from esa_indexer.errors import UntrustedIndexError
-from esa_indexer.progress import progress_bar
-from esa_indexer.rows import Array, runs
-from esa_indexer.schema import TITLE, URL
-from esa_indexer.summary import SUMMARY_ENDING, length_key, summarise_stored
-from esa_indexer.whoosh_format.files import IndexFiles, reporting_damage
-from esa_indexer.whoosh_format.pickles import StandIn
-from esa_indexer.whoosh_format.segment_reader import SegmentReader
-from esa_search.knowledge.disk_cache import cached
+from esa_indexer.base.array_file import read_arrays
+from esa_indexer.base.errors import UntrustedIndexError
+from esa_indexer.base.progress import progress_bar
+from esa_indexer.base.rows import Array, runs
+from esa_indexer.index.disk_cache import cached
+from esa_indexer.index.schema import TITLE, URL
+from esa_indexer.index.summary import SUMMARY_ENDING, length_key, summarise_stored
+from esa_indexer.index.whoosh_format.files import IndexFiles, reporting_damage
+from esa_indexer.index.whoosh_format.pickles import StandIn
+from esa_indexer.index.whoosh_format.segment_reader import SegmentReader
 from esa_search.knowledge.fields import Fields
 
 POSTINGS_AT_ONCE = 1 << 18

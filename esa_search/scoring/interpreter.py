@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from esa_indexer.rows import Array, Rows
+from esa_indexer.base.rows import Array, Rows
 from esa_search.knowledge.base import KnowledgeBase
-from esa_search.recipe import Recipe, corrected_length, cosine
 from esa_search.scoring import kernels
+from esa_search.scoring.recipe import Recipe, corrected_length, cosine
 from esa_search.scoring.term_vectors import Weigher
 from esa_search.scoring.vector_cache import Texts, VectorCache
 

@@ -6,8 +6,8 @@
 
 import numpy as np
 
-from esa_indexer.jit import Kernel, helper, int64, uint64
-from esa_indexer.rows import Array
+from esa_indexer.base.jit import Kernel, helper, int64, uint64
+from esa_indexer.base.rows import Array
 
 Sparse = tuple[Array, Array, Array]
 

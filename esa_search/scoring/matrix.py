@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from esa_indexer.errors import InputError
-from esa_indexer.parallel import map_threads
-from esa_indexer.rows import Array, Rows, transposed
-from esa_search.batches import text_chunks
-from esa_search.recipe import cosine
+from esa_indexer.base.errors import InputError
+from esa_indexer.base.rows import Array, Rows, transposed
+from esa_indexer.base.threads import map_threads
 from esa_search.scoring import kernels
+from esa_search.scoring.batches import text_chunks
 from esa_search.scoring.interpreter import Columns, Interpreter
+from esa_search.scoring.recipe import cosine
 
 LARGEST_MATRIX = 2_000_000_000
 """In scores, of 8 bytes each."""

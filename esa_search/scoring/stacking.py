@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from esa_indexer.rows import Rows, grown, starts_of
+from esa_indexer.base.rows import Rows, grown, starts_of
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix

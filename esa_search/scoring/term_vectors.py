@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from esa_indexer.parallel import map_threads
-from esa_indexer.progress import progress_bar
-from esa_indexer.rows import Array, Rows
+from esa_indexer.base.progress import progress_bar
+from esa_indexer.base.rows import Array, Rows
+from esa_indexer.base.threads import map_threads
+from esa_indexer.index.disk_cache import cached
 from esa_search.knowledge.base import KnowledgeBase
-from esa_search.knowledge.disk_cache import cached
-from esa_search.recipe import ConceptFactors, Occurrences, Recipe
+from esa_search.scoring.recipe import ConceptFactors, Occurrences, Recipe
 
 _WORDS_PER_BACKGROUND_CONCEPT = 50_000
 """A term is part of the background if one concept has it for so many words of the corpus: some 3,000 terms."""

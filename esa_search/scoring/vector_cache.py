@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from esa_indexer.analysis import TermCounter
-from esa_indexer.rows import Array, Rows, grown
+from esa_indexer.base.rows import Array, Rows, grown
 from esa_search.scoring.term_vectors import Weigher
 
 _BYTES_PER_ENTRY = 8

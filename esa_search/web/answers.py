@@ -6,9 +6,9 @@ import orjson
 from pydantic import BaseModel, Field
 from starlette.responses import Response
 
-from esa_search.display import web_address
-from esa_search.explanation import SharedConcept as LibrarySharedConcept
-from esa_search.results import Concept as LibraryConcept
+from esa_search.results.concepts import Concept as LibraryConcept
+from esa_search.results.display import web_address
+from esa_search.scoring.evidence import SharedConcept as LibrarySharedConcept
 
 
 def json_response(answer: Any, status: int = 200) -> Response:

@@ -10,8 +10,8 @@ from starlette.responses import FileResponse, RedirectResponse, Response
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from esa_indexer.errors import InputError
-from esa_indexer.version import __version__
+from esa_indexer.base.errors import InputError
+from esa_indexer.base.version import __version__
 from esa_search.web import limits
 from esa_search.web.answers import refusal
 from esa_search.web.api import routes

@@ -3,7 +3,7 @@
 import asyncio
 
 from esa_search.esa import ESA
-from esa_search.results import ConceptList
+from esa_search.results.concepts import ConceptList
 
 
 class Gatherer:

@@ -8,7 +8,7 @@ import sys
 import uvicorn
 from starlette.types import ASGIApp
 
-from esa_indexer.errors import InputError
+from esa_indexer.base.errors import InputError
 from esa_search.web import limits
 from esa_search.web.guard import ANY_ADDRESS
 

@@ -3,8 +3,8 @@
 from contextlib import suppress
 from pathlib import Path
 
-from esa_indexer.errors import InputError
-from esa_indexer.jit import INTERPRETED_STEPS, LEAST_STEPS_PER_CALL
+from esa_indexer.base.errors import InputError
+from esa_indexer.base.jit import INTERPRETED_STEPS, LEAST_STEPS_PER_CALL
 from esa_search.esa import ESA
 from esa_search.explore.standing import UnrelatedPairs
 from esa_search.explore.titles import TitleCompleter

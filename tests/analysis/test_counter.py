@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from whoosh import analysis, fields
 
 from esa_indexer.analysis import TermCounter, language_code, make_analyzer
-from esa_indexer.errors import InputError
+from esa_indexer.base.errors import InputError
 
 AWKWARD = [
     "The", "running", "B12", "747", "don't", "a_b", "ΟΔΟΣ", "İstanbul", "I", "\u00ad", "Straße",

@@ -3,7 +3,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from esa_indexer.sources import mediawiki, mediawiki_chunks
+from esa_indexer.sources.wiki import mediawiki, mediawiki_chunks
 from esa_search import build
 from esa_search.cli import main
 from support.wikis import contents, random_wiki, write_wiki

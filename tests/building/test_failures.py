@@ -6,9 +6,9 @@ import shutil
 
 import pytest
 
+from esa_indexer.base.errors import BadIndexError, BuildError, SourceError
 from esa_indexer.building import counting, segments
-from esa_indexer.errors import BadIndexError, BuildError, SourceError
-from esa_indexer.whoosh_format import toc
+from esa_indexer.index.whoosh_format import toc
 from esa_search import ESA, build
 from support.corpus import random_documents, write_jsonl
 from support.wikis import contents

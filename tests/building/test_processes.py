@@ -11,8 +11,8 @@ from contextlib import suppress
 import psutil
 import pytest
 
+from esa_indexer.base.errors import BuildError
 from esa_indexer.building import counting, executors
-from esa_indexer.errors import BuildError
 from esa_search import ESA, build
 from support.wikis import contents
 
@@ -22,8 +22,8 @@ pytestmark = pytest.mark.skipif(os.name != "posix", reason="uses process groups"
 SCRIPT = """
 import sys
 from esa_indexer.building import counting
-from esa_indexer.sources import mediawiki, mediawiki_chunks
-from esa_indexer.whoosh_format import toc
+from esa_indexer.sources.wiki import mediawiki, mediawiki_chunks
+from esa_indexer.index.whoosh_format import toc
 from esa_search.cli import main
 import loky
 

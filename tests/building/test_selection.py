@@ -2,10 +2,10 @@ import random
 
 import pytest
 
+from esa_indexer.base.errors import InputError, SourceError
 from esa_indexer.building import segments, selection
 from esa_indexer.building.page_kinds import non_article_kind
-from esa_indexer.documents import Document
-from esa_indexer.errors import InputError, SourceError
+from esa_indexer.index.document import Document
 from esa_search import ESA, build
 from support.corpus import write_jsonl
 from support.wikis import Page, contents, expected, random_wiki, write_wiki

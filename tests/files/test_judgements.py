@@ -1,6 +1,6 @@
 import pytest
 
-from esa_indexer.errors import SourceError
+from esa_indexer.base.errors import SourceError
 from esa_search.files import Judgements, read_judgements
 from support.reading import write
 

@@ -1,7 +1,7 @@
 import pytest
 
-from esa_indexer.errors import SourceError
-from esa_indexer.tables import text as text_module
+from esa_indexer.base.errors import SourceError
+from esa_indexer.io import text as text_module
 from esa_search.files import read_text, read_texts
 from support.reading import write
 

@@ -6,8 +6,8 @@ from collections import Counter
 
 import pytest
 
-from esa_indexer.documents import Document
-from esa_indexer.errors import SourceError
+from esa_indexer.base.errors import SourceError
+from esa_indexer.index.document import Document
 from esa_indexer.sources import bundled
 
 

@@ -8,8 +8,9 @@ import tarfile
 from collections import Counter
 from xml.sax.saxutils import escape
 
-from esa_indexer.documents import Document, ReadOptions, Skipped
+from esa_indexer.index.document import Document
 from esa_indexer.sources.odp import open_directory
+from esa_indexer.sources.source import ReadOptions, Skipped
 
 RDF_START = (
     '<?xml version="1.0" encoding="UTF-8"?>\n<RDF xmlns:r="http://www.w3.org/TR/RDF/" '

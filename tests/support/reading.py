@@ -2,8 +2,9 @@
 
 import pickle
 
-from esa_indexer.documents import Document, ReadOptions, Skipped
+from esa_indexer.index.document import Document
 from esa_indexer.sources.detect import open_sources
+from esa_indexer.sources.source import ReadOptions, Skipped
 
 
 def sources_of(inputs, **options):

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from esa_indexer.analysis.surface_forms import WrittenForms, commonest_forms
 from esa_indexer.analysis.word_analysis import terms_of, word_analysis
 from esa_indexer.analysis.word_table import AS_WRITTEN, END_OF_TEXT, WordTable, split_spelling
-from esa_indexer.analysis.written_forms import WrittenForms, commonest_forms
-from esa_indexer.jit import Kernel, int64
-from esa_indexer.rows import Array, Rows, grown, spans, starts_of
+from esa_indexer.base.jit import Kernel, int64
+from esa_indexer.base.rows import Array, Rows, grown, spans, starts_of
 
 
 class TermCounter:

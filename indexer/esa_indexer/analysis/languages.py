@@ -2,7 +2,7 @@
 
 import re
 
-from esa_indexer.errors import InputError
+from esa_indexer.base.errors import InputError
 
 STEMMERS = {
     "ar": "arabic", "ca": "catalan", "cs": "czech", "da": "danish", "de": "german", "el": "greek",

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from esa_indexer.analysis.languages import stemmer_name
-from esa_indexer.errors import BadIndexError
+from esa_indexer.base.errors import BadIndexError
 
 _SAMPLE_TEXTS, _SAMPLE_CHARACTERS = 50, 20_000
 # English words whose stems have changed between Snowball's releases.

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from whoosh import analysis
 
 from esa_indexer.analysis.word_table import make_byte_map
-from esa_indexer.rows import Array
+from esa_indexer.base.rows import Array
 
 _OUR_PATTERN_START = "[^\\W_\u3005"
 _STOCK_PATTERNS = {r"\w+(\.?\w+)*", r"[\w\*]+(\.?[\w\*]+)*", r"\w+"}

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from esa_indexer.jit import Kernel, frozen, helper, int64, uint64
-from esa_indexer.rows import Array, grown
+from esa_indexer.base.jit import Kernel, frozen, helper, int64, uint64
+from esa_indexer.base.rows import Array, grown
 
 END_OF_TEXT = b"\0\xff\0"  # a word of a byte that never occurs in UTF-8
 _END_KEY = 0xFF

@@ -9,21 +9,21 @@ from typing import Any
 
 from esa_indexer.analysis.languages import language_code
 from esa_indexer.analysis.stem_check import record_stems
+from esa_indexer.base.errors import InputError, SourceError
+from esa_indexer.base.progress import progress_bar
+from esa_indexer.base.threads import worker_count
 from esa_indexer.building.counting import count_sources, job_name
-from esa_indexer.building.named_sources import default_index, resolve_names
 from esa_indexer.building.report import BuildReport, advise
 from esa_indexer.building.segments import SegmentBuilder
 from esa_indexer.building.selection import Choice, Selection, ShardFile, choose_concepts, describe
 from esa_indexer.building.shard import Shard
 from esa_indexer.building.vocabulary import Vocabulary
-from esa_indexer.building.workspace import open_workspace
-from esa_indexer.documents import ReadOptions, Source
-from esa_indexer.errors import InputError, SourceError
-from esa_indexer.parallel import worker_count
-from esa_indexer.progress import progress_bar
-from esa_indexer.schema import attach_notes, make_schema
+from esa_indexer.index.schema import attach_notes, make_schema
+from esa_indexer.index.whoosh_format.toc import commit
+from esa_indexer.index.workspace import open_workspace
 from esa_indexer.sources.detect import open_sources
-from esa_indexer.whoosh_format.toc import commit
+from esa_indexer.sources.named import default_index, resolve_names
+from esa_indexer.sources.source import ReadOptions, Source
 
 PathLike = str | os.PathLike[str]
 

@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 import Stemmer
 
-from esa_indexer.array_file import read_arrays, write_arrays
+from esa_indexer.base.array_file import read_arrays, write_arrays
+from esa_indexer.base.progress import progress_bar
+from esa_indexer.base.threads import map_ahead
 from esa_indexer.building.executors import open_workers
 from esa_indexer.building.selection import Rules, ShardFile
 from esa_indexer.building.shard import ShardTask, count_shard, forget_words
-from esa_indexer.documents import ReadOptions, Source
-from esa_indexer.parallel import map_ahead
-from esa_indexer.progress import progress_bar
+from esa_indexer.sources.source import ReadOptions, Source
 
 _WORTH_PROCESSES = 1 << 20  # bytes of markup; a process takes a second to start
 _MOST_THREADS, _MUCH_PLAIN_TEXT = 3, 100 << 20  # half the work on plain text holds the GIL, so more threads would idle

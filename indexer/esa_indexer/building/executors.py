@@ -19,9 +19,9 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import partial
 from typing import Any, NamedTuple
 
-from esa_indexer.errors import BuildError
-from esa_indexer.extras import require
-from esa_indexer.version import __version__
+from esa_indexer.base.errors import BuildError
+from esa_indexer.base.extras import require
+from esa_indexer.base.version import __version__
 
 _CONNECT_SECONDS = 10
 _WORKER_DIED = "A worker died, perhaps for lack of memory. Run the build again to resume it, or lower --jobs."

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from esa_indexer.jit import Kernel, frozen
-from esa_indexer.parallel import map_threads
-from esa_indexer.rows import Array, Rows, starts_of
-from esa_indexer.whoosh_format.segment_writer import FieldPostings
+from esa_indexer.base.jit import Kernel, frozen
+from esa_indexer.base.rows import Array, Rows, starts_of
+from esa_indexer.base.threads import map_threads
+from esa_indexer.index.whoosh_format.segment_writer import FieldPostings
 
 
 class Part(NamedTuple):

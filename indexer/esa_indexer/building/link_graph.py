@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from esa_indexer.base.rows import Array, Rows, from_entries
 from esa_indexer.building.shard import Shard
-from esa_indexer.rows import Array, Rows, from_entries
 
 _LONGEST_REDIRECT_CHAIN = 5
 

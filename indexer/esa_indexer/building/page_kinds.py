@@ -6,7 +6,7 @@ Whole titles are matched, never prefixes: Listeria, Augustus and Maya are articl
 import re
 from functools import cache
 
-from esa_indexer.documents import Document
+from esa_indexer.index.document import Document
 
 _MONTHS = {
     "en": "January|February|March|April|May|June|July|August|September|October|November|December",

@@ -7,16 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from esa_indexer.analysis.written_forms import FORMS_ENDING
+from esa_indexer.analysis.surface_forms import FORMS_ENDING
+from esa_indexer.base.rows import Array, Rows, runs, starts_of
+from esa_indexer.base.threads import together
 from esa_indexer.building.inversion import Part, invert, whole_part
 from esa_indexer.building.selection import Choice, ShardFile
 from esa_indexer.building.shard import COUNTED_FIELDS, Shard
 from esa_indexer.building.vocabulary import Vocabulary
-from esa_indexer.parallel import together
-from esa_indexer.rows import Array, Rows, runs, starts_of
-from esa_indexer.schema import ALIASES, INCOMING_LINKS, LINKS, PAGE_ID, SENSE, SOURCE, TITLE, URL
-from esa_indexer.summary import write_summarised_segment
-from esa_indexer.whoosh_format.segment_writer import FieldPostings
+from esa_indexer.index.schema import ALIASES, INCOMING_LINKS, LINKS, PAGE_ID, SENSE, SOURCE, TITLE, URL
+from esa_indexer.index.summary import write_summarised_segment
+from esa_indexer.index.whoosh_format.segment_writer import FieldPostings
 
 SEGMENT_POSTINGS = 64 << 20
 """Inverting takes 8 bytes a posting."""

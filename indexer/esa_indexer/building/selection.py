@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import Stemmer
 
+from esa_indexer.base.errors import BuildError, InputError, SourceError
+from esa_indexer.base.rows import Array, starts_of
 from esa_indexer.building.link_graph import LinkResolver
 from esa_indexer.building.shard import Shard
-from esa_indexer.documents import Source
-from esa_indexer.errors import BuildError, InputError, SourceError
-from esa_indexer.rows import Array, starts_of
+from esa_indexer.sources.source import Source
 
 WIKI_MIN_WORDS = 100
 WIKI_MIN_LINKS = 5

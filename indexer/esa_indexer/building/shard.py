@@ -14,12 +14,13 @@ from xxhash import xxh3_64_intdigest
 
 from esa_indexer.analysis import TermCounter, make_analyzer
 from esa_indexer.analysis.stem_check import sample_of
-from esa_indexer.analysis.written_forms import WrittenForms
-from esa_indexer.array_file import map_file, pack_strings, parse_arrays, unpack_strings
+from esa_indexer.analysis.surface_forms import WrittenForms
+from esa_indexer.base.array_file import map_file, pack_strings, parse_arrays, unpack_strings
+from esa_indexer.base.rows import Array, Rows, starts_of
 from esa_indexer.building.page_kinds import non_article_kind
-from esa_indexer.documents import Batch, Document, Redirect
-from esa_indexer.rows import Array, Rows, starts_of
-from esa_indexer.schema import ALIASES, LEAD, LEAD_CHARACTERS, TEXT, TITLE, URL
+from esa_indexer.index.document import Document
+from esa_indexer.index.schema import ALIASES, LEAD, LEAD_CHARACTERS, TEXT, TITLE, URL
+from esa_indexer.sources.source import Batch, Redirect
 
 COUNTED_FIELDS = (TEXT, TITLE, LEAD)
 _COUNTER_BYTES = 400 << 20

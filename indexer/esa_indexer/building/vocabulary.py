@@ -7,15 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from esa_indexer.analysis.surface_forms import FormChooser
 from esa_indexer.analysis.word_table import WordTable, pick_words, spell, split_spelling
-from esa_indexer.analysis.written_forms import FormChooser
-from esa_indexer.array_file import map_file, parse_arrays, write_arrays
+from esa_indexer.base.array_file import map_file, parse_arrays, write_arrays
+from esa_indexer.base.rows import Array, Rows, from_entries, grown
+from esa_indexer.base.threads import map_ahead, map_threads
 from esa_indexer.building.inversion import Part, used_terms, whole_part
 from esa_indexer.building.selection import Choice, ShardFile
 from esa_indexer.building.shard import COUNTED_FIELDS, Shard
-from esa_indexer.parallel import map_ahead, map_threads
-from esa_indexer.rows import Array, Rows, from_entries, grown
-from esa_indexer.schema import ALIASES, LEAD, TEXT, TITLE
+from esa_indexer.index.schema import ALIASES, LEAD, TEXT, TITLE
 
 _LEAST_ALIASES_TO_MERGE = 1 << 22
 

@@ -9,8 +9,9 @@ from urllib.parse import quote
 import orjson
 
 import esa_starter
-from esa_indexer.documents import BATCH_BYTES, Batch, Document, Record, Source
-from esa_indexer.errors import SourceError
+from esa_indexer.base.errors import SourceError
+from esa_indexer.index.document import Document
+from esa_indexer.sources.source import BATCH_BYTES, Batch, Record, Source
 
 FOLDER = Path(esa_starter.__file__).parent
 ARTICLE_URL = "https://en.wikipedia.org/wiki/"

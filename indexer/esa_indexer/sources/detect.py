@@ -6,12 +6,12 @@ from itertools import chain, groupby, islice
 from pathlib import Path
 from typing import Any
 
-from esa_indexer.documents import ReadOptions, Record, Source
-from esa_indexer.errors import InputError
-from esa_indexer.sources.grouping import group_sources
-from esa_indexer.sources.layout import maps_titles_to_texts
+from esa_indexer.base.errors import InputError
+from esa_indexer.sources.documents.grouping import group_sources
+from esa_indexer.sources.documents.layout import maps_titles_to_texts
+from esa_indexer.sources.documents.python_objects import is_data_frame, open_objects
 from esa_indexer.sources.paths import Collection, Collector, open_collection
-from esa_indexer.sources.python_objects import is_data_frame, open_objects
+from esa_indexer.sources.source import ReadOptions, Record, Source
 
 EXPECTED = "Give paths, (title, text) pairs, dicts or a DataFrame."
 

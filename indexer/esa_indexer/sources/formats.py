@@ -5,14 +5,14 @@ from enum import Enum
 from importlib import import_module
 from pathlib import Path
 
-from esa_indexer.documents import ReadOptions
-from esa_indexer.errors import SourceError
-from esa_indexer.sources.compression import plain_name, read_head
-from esa_indexer.sources.csv_files import find_header
-from esa_indexer.sources.text_files import MARKUP_SUFFIXES, PLAIN_SUFFIXES
-from esa_indexer.tables.json_files import JSON_START, JSON_SUFFIXES
-from esa_indexer.tables.parquet import PARQUET_MAGIC
-from esa_indexer.tables.table import DELIMITERS, open_table
+from esa_indexer.base.errors import SourceError
+from esa_indexer.io.compression import plain_name, read_head
+from esa_indexer.io.json_files import JSON_START, JSON_SUFFIXES
+from esa_indexer.io.parquet import PARQUET_MAGIC
+from esa_indexer.io.table import DELIMITERS, open_table
+from esa_indexer.sources.documents.csv_files import find_header
+from esa_indexer.sources.documents.text_files import MARKUP_SUFFIXES, PLAIN_SUFFIXES
+from esa_indexer.sources.source import ReadOptions
 
 OFFSET_INDEX = re.compile(r"(\d+:\d+:.*\n){2}|\d+:\d+:.*\n\Z")
 CURLIE_NAME = re.compile(r"-[cs]\.tsv$", re.I)
@@ -21,9 +21,9 @@ CURLIE_NAME = re.compile(r"-[cs]\.tsv$", re.I)
 class Kind(Enum):
     """A dump's value is the name of the module that reads it."""
 
-    MEDIAWIKI = "mediawiki"
-    WIKIEXTRACTOR = "wikiextractor"
-    CIRRUS = "cirrus"
+    MEDIAWIKI = "wiki.mediawiki"
+    WIKIEXTRACTOR = "wiki.wikiextractor"
+    CIRRUS = "wiki.cirrus"
     DIRECTORY = "odp"
     TABLE = "table"
     TEXT = "text"

@@ -7,15 +7,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from esa_indexer.documents import ReadOptions
-from esa_indexer.errors import SourceError
-from esa_indexer.sources.compression import HEAD_BYTES, STANDARD_INPUT, plain_name, read_head
+from esa_indexer.base.errors import SourceError
+from esa_indexer.io.compression import HEAD_BYTES, STANDARD_INPUT, plain_name, read_head
+from esa_indexer.io.table import refuse_spreadsheet
+from esa_indexer.io.text import NotTextError, open_text
+from esa_indexer.sources.documents.layout import ColumnError
+from esa_indexer.sources.documents.table_files import preview
+from esa_indexer.sources.documents.text_files import has_markup
 from esa_indexer.sources.formats import Kind, is_table_in_disguise, kind_of
-from esa_indexer.sources.layout import ColumnError
-from esa_indexer.sources.table_files import preview
-from esa_indexer.sources.text_files import has_markup
-from esa_indexer.tables.table import refuse_spreadsheet
-from esa_indexer.tables.text import NotTextError, open_text
+from esa_indexer.sources.source import ReadOptions
 
 FORMATS = "text, Markdown, HTML, CSV, TSV, JSON, JSON Lines, Parquet, a wiki's dump or a web directory"
 HIDDEN = (".", "~$", "__MACOSX", "__pycache__")

@@ -10,13 +10,13 @@ from importlib import import_module
 from itertools import groupby
 from pathlib import Path
 
-from esa_indexer.documents import Batch, ReadOptions, Skipped, Source
-from esa_indexer.errors import InputError
-from esa_indexer.sources.compression import plain_name
+from esa_indexer.base.errors import InputError
+from esa_indexer.io.compression import plain_name
+from esa_indexer.sources.documents.table_files import table_batches
+from esa_indexer.sources.documents.text_files import has_markup, printable, text_batches
 from esa_indexer.sources.formats import Kind
 from esa_indexer.sources.listing import Listing, SourceFile, list_file, list_folder
-from esa_indexer.sources.table_files import table_batches
-from esa_indexer.sources.text_files import has_markup, printable, text_batches
+from esa_indexer.sources.source import Batch, ReadOptions, Skipped, Source
 
 OPENERS = {
     Kind.MEDIAWIKI: "open_dump",

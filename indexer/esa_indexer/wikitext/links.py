@@ -4,7 +4,7 @@ import html
 import re
 
 from esa_indexer.wikitext.page import Page
-from esa_indexer.wikitext.site import Kind, Site
+from esa_indexer.wikitext.site import LinkKind, Site
 from esa_indexer.wikitext.syntax import LINK_TARGET, PLAIN_LINK, arguments, external_link_label
 
 _EXTERNAL = re.compile(rf"\[((?:[a-zA-Z]{{2,9}}+:)?//|mailto:|news:)((?>(?:[^\[\]\n]++|{PLAIN_LINK})*))\]")
@@ -70,14 +70,14 @@ class Links:
     def _resolve_prefixed(self, target: str, label: str | None) -> tuple[str, str]:
         """The title of the article, if it is one, and the visible label."""
         kind, name = self._site.classify(target)
-        if kind is Kind.ARTICLE or kind is Kind.ELSEWHERE:
-            return name if kind is Kind.ARTICLE else "", label or target.strip().removeprefix(":")
-        if kind is Kind.CATEGORY and name:
+        if kind is LinkKind.ARTICLE or kind is LinkKind.ELSEWHERE:
+            return name if kind is LinkKind.ARTICLE else "", label or target.strip().removeprefix(":")
+        if kind is LinkKind.CATEGORY and name:
             self._page.categories.append(name)
         return "", ""
 
     def _take_file(self, link: re.Match[str]) -> str:
-        if self._site.classify(link[1])[0] is not Kind.FILE:
+        if self._site.classify(link[1])[0] is not LinkKind.FILE:
             return link[0]
         is_framed = False
         candidates = []

@@ -16,7 +16,7 @@ _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e]")
 _MEDIA_FILE = re.compile(r"\.(?:jpe?g|png|gif|svg|tiff?|webp|xcf|og[gav]|webm|wav|mp3|flac|mid|pdf|djvu)$", re.I)
 
 
-class Kind(Enum):
+class LinkKind(Enum):
     """What a link's target is."""
 
     ARTICLE = auto()
@@ -32,14 +32,14 @@ class Site:
     def __init__(self, namespaces: Mapping[str, int] | None = None, capitalises: bool = True) -> None:
         self.capitalises = capitalises
         self._namespaces = {name.lower(): number for name, number in (namespaces or {}).items() if number}
-        kinds = {FILE_NAMESPACE: Kind.FILE, CATEGORY_NAMESPACE: Kind.CATEGORY}
+        kinds = {FILE_NAMESPACE: LinkKind.FILE, CATEGORY_NAMESPACE: LinkKind.CATEGORY}
         self._kinds = {
-            **dict.fromkeys(prefixes.LANGUAGES, Kind.TRANSLATION),
-            **dict.fromkeys(prefixes.OTHER_SITES | prefixes.OTHER_NAMESPACES, Kind.ELSEWHERE),
-            "file": Kind.FILE,
-            "image": Kind.FILE,
-            "category": Kind.CATEGORY,
-            **{name: kinds.get(number, Kind.ELSEWHERE) for name, number in self._namespaces.items()},
+            **dict.fromkeys(prefixes.LANGUAGES, LinkKind.TRANSLATION),
+            **dict.fromkeys(prefixes.OTHER_SITES | prefixes.OTHER_NAMESPACES, LinkKind.ELSEWHERE),
+            "file": LinkKind.FILE,
+            "image": LinkKind.FILE,
+            "category": LinkKind.CATEGORY,
+            **{name: kinds.get(number, LinkKind.ELSEWHERE) for name, number in self._namespaces.items()},
         }
 
     def normalise(self, title: str) -> str:
@@ -56,7 +56,7 @@ class Site:
                 return initial + title[1:]
         return title
 
-    def classify(self, target: str) -> tuple[Kind, str]:
+    def classify(self, target: str) -> tuple[LinkKind, str]:
         """What a link points to, and the normalised name; a leading colon makes any link an ordinary one."""
         target = target.strip()
         is_escaped = target.startswith(":")
@@ -66,9 +66,9 @@ class Site:
         if kind is None:
             # Dumps do not list a namespace's aliases, such as "Bild", but a file's name gives it away.
             if not (colon and _MEDIA_FILE.search(name)):
-                return Kind.ARTICLE, self.normalise(target)
-            kind = Kind.FILE
-        return Kind.ELSEWHERE if is_escaped else kind, self.normalise(name)
+                return LinkKind.ARTICLE, self.normalise(target)
+            kind = LinkKind.FILE
+        return LinkKind.ELSEWHERE if is_escaped else kind, self.normalise(name)
 
     def namespace_of(self, title: str) -> int:
         """The namespace of a page's title, for dumps that do not state it."""

@@ -7,9 +7,9 @@ import sys
 import pytest
 from lxml import etree
 
-from esa_indexer.documents import ReadOptions
-from esa_indexer.errors import SourceError
+from esa_indexer.base.errors import SourceError
 from esa_indexer.sources.odp import batches, dmoz, open_directory, recognises
+from esa_indexer.sources.source import ReadOptions
 from support.directories import archive, content_rdf, curlie_tables, read, sites, structure_rdf, write
 
 DIRECTORY = {

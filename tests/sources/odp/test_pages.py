@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from esa_indexer.errors import MissingExtraError, SourceError
+from esa_indexer.base.errors import MissingExtraError, SourceError
 from support.directories import content_rdf, read, write
 from support.mirror import Fault, serve_mirror
 

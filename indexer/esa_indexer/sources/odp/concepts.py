@@ -6,9 +6,9 @@ from urllib.parse import quote
 import numpy as np
 
 from esa_indexer.analysis import TermCounter, make_analyzer
-from esa_indexer.documents import Document
-from esa_indexer.rows import Array
-from esa_indexer.sources.html_text import read_html
+from esa_indexer.base.rows import Array
+from esa_indexer.index.document import Document
+from esa_indexer.sources.documents.html_text import read_html
 from esa_indexer.sources.odp.merging import Branch
 
 MAX_TERMS = 1000

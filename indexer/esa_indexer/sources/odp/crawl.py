@@ -7,12 +7,12 @@ from email.message import Message
 from typing import Any
 from urllib.parse import urljoin
 
-from esa_indexer.extras import require
-from esa_indexer.sources.compression import CutShortError, InputFile
-from esa_indexer.sources.html_text import read_html
+from esa_indexer.base.extras import require
+from esa_indexer.io.compression import CutShortError, InputFile
+from esa_indexer.io.text import encoding_of
+from esa_indexer.sources.documents.html_text import read_html
 from esa_indexer.sources.odp.addresses import address_of, enclosing
-from esa_indexer.sources.odp.catalogue import Catalogue
-from esa_indexer.tables.text import encoding_of
+from esa_indexer.sources.odp.directory import Directory
 
 MAX_PAGE_BYTES = 2 << 20
 MAX_PAGE_CHARACTERS = 20_000
@@ -21,9 +21,9 @@ TEXT_TYPES = ("text/html", "application/xhtml+xml", "text/plain")
 
 
 class Crawl:
-    def __init__(self, catalogue: Catalogue) -> None:
-        catalogue.expect_pages()
-        self._catalogue = catalogue
+    def __init__(self, directory: Directory) -> None:
+        directory.expect_pages()
+        self._catalogue = directory
         self._moved_to: defaultdict[str, set[str]] = defaultdict(set)
         """The listed sites that redirect to an address which has not come yet."""
         self.page_count = 0

@@ -6,9 +6,9 @@ from functools import partial
 from pathlib import PurePosixPath
 from typing import IO
 
-from esa_indexer.documents import Skipped
-from esa_indexer.sources.compression import CutShortError, InputFile
-from esa_indexer.sources.odp.entries import Category, Entry, Site
+from esa_indexer.io.compression import CutShortError, InputFile
+from esa_indexer.sources.odp.entries import Category, Entry, ListedSite
+from esa_indexer.sources.source import Skipped
 
 MAX_ROW_BYTES = 1 << 20
 _MALFORMED = Skipped("malformed directory entry")
@@ -17,7 +17,7 @@ _MALFORMED = Skipped("malformed directory entry")
 def read_sites(file: IO[bytes] | InputFile) -> Iterator[Entry]:
     """Rows of URL, title, description and category id."""
     for url, *texts, key in _rows(file):
-        yield Site(key, url, "\n".join(texts)) if texts and key.isdigit() else _MALFORMED
+        yield ListedSite(key, url, "\n".join(texts)) if texts and key.isdigit() else _MALFORMED
 
 
 def read_categories(file: IO[bytes] | InputFile) -> Iterator[Entry]:

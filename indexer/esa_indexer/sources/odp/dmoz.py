@@ -9,10 +9,10 @@ import html
 import re
 from collections.abc import Iterator
 
-from esa_indexer.documents import Skipped
-from esa_indexer.errors import SourceError
-from esa_indexer.sources.compression import CutShortError, InputFile
-from esa_indexer.sources.odp.entries import Category, Entry, Site
+from esa_indexer.base.errors import SourceError
+from esa_indexer.io.compression import CutShortError, InputFile
+from esa_indexer.sources.odp.entries import Category, Entry, ListedSite
+from esa_indexer.sources.source import Skipped
 
 CHUNK_BYTES = 64 << 10
 MAX_RECORD_BYTES = 16 << 20
@@ -35,7 +35,7 @@ def read_rdf(file: InputFile) -> Iterator[Entry]:
             if own_topic != topic:
                 yield Category(own_topic, own_topic)
             text = f"{_element(record, 'd:Title')}\n{_element(record, 'd:Description')}"
-            yield Site(own_topic, html.unescape(named[2]), text)
+            yield ListedSite(own_topic, html.unescape(named[2]), text)
 
 
 def _records(file: InputFile) -> Iterator[str]:

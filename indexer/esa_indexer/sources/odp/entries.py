@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from esa_indexer.documents import Skipped
+from esa_indexer.sources.source import Skipped
 
 
 class Category(NamedTuple):
@@ -13,10 +13,10 @@ class Category(NamedTuple):
     """HTML."""
 
 
-class Site(NamedTuple):
+class ListedSite(NamedTuple):
     category_key: str
     url: str
     text: str
 
 
-Entry = Category | Site | Skipped
+Entry = Category | ListedSite | Skipped

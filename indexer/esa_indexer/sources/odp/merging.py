@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from esa_indexer.documents import Skipped
-from esa_indexer.sources.odp.catalogue import Listing
+from esa_indexer.sources.odp.directory import Listing
+from esa_indexer.sources.source import Skipped
 
 MIN_SITES = 5
 """With some 20 words a site, this is near the 100 words that a Wikipedia article needs."""

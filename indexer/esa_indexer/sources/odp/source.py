@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
-from esa_indexer.documents import Batch, ReadOptions, Source
-from esa_indexer.errors import SourceError
-from esa_indexer.extras import require
-from esa_indexer.sources.compression import read_head
+from esa_indexer.base.errors import SourceError
+from esa_indexer.base.extras import require
+from esa_indexer.io.compression import read_head
 from esa_indexer.sources.odp.formats import Format, format_of
+from esa_indexer.sources.source import Batch, ReadOptions, Source
 
 
 def open_directory(paths: Iterable[Path], options: ReadOptions) -> Source:

@@ -1,0 +1,1 @@
+"""The values that users get, and how they display."""

@@ -1,0 +1,1 @@
+"""Uses of concept vectors."""

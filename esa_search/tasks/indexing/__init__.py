@@ -1,0 +1,1 @@
+"""Making an index: from sources, or as a copy of another."""

@@ -1,0 +1,1 @@
+"""What every layer needs: errors, sparse rows, kernels' compilation, threads, progress and folders."""

@@ -1,0 +1,72 @@
+"""Named arrays in one file that is written atomically, checked on reading and mapped, not copied."""
+
+import json
+import math
+import mmap
+import os
+import threading
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import xxhash
+
+from esa_indexer.base.rows import Array, starts_of
+
+_WORD = 8  # the alignment of every part, and the size of the closing checksum
+
+
+def write_arrays(path: Path, arrays: Mapping[str, Array]) -> None:
+    header = json.dumps([(name, array.dtype.str, array.shape) for name, array in arrays.items()]).encode()
+    parts = [len(header).to_bytes(_WORD, "little"), header, *arrays.values()]
+    checksum = xxhash.xxh3_64()
+    unfinished = path.with_name(f".{path.name}.{os.getpid()}.{threading.get_ident()}")
+    try:
+        with unfinished.open("wb") as file:
+            for part in parts:
+                data = part if isinstance(part, bytes) else np.ascontiguousarray(part).ravel().view(np.uint8).data
+                for piece in (data, bytes(-len(data) % _WORD)):
+                    checksum.update(piece)
+                    file.write(piece)
+            file.write(checksum.digest())
+        unfinished.replace(path)
+    finally:
+        unfinished.unlink(missing_ok=True)
+
+
+def map_file(path: Path) -> Any:
+    """The file's bytes, safe to share between threads and forks, and readable after it is deleted."""
+    with path.open("rb") as file:
+        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if os.fstat(file.fileno()).st_size else b""
+
+
+def parse_arrays(data: Any) -> dict[str, Array]:
+    """The arrays in the bytes of a file that is known to be whole."""
+    view = memoryview(data)
+    position = _WORD + int.from_bytes(view[:_WORD], "little")
+    arrays = {}
+    for name, dtype, shape in json.loads(bytes(view[_WORD:position])):
+        position += -position % _WORD
+        arrays[name] = np.frombuffer(view, dtype, math.prod(shape), position).reshape(shape)
+        position += arrays[name].nbytes
+    return arrays
+
+
+def read_arrays(path: Path) -> dict[str, Array] | None:
+    """The arrays in a file, or None if it is missing or not whole."""
+    try:
+        view = memoryview(map_file(path))
+    except OSError:
+        return None
+    return parse_arrays(view) if xxhash.xxh3_64_digest(view[:-_WORD]) == view[-_WORD:] else None
+
+
+def pack_strings(name: str, strings: Sequence[str]) -> dict[str, Array]:
+    encoded = [string.encode("utf-8", "replace") for string in strings]
+    return {name: np.frombuffer(b"".join(encoded), np.uint8), f"{name}.starts": starts_of([*map(len, encoded)])}
+
+
+def unpack_strings(arrays: Mapping[str, Array], name: str, rows: Array) -> list[str]:
+    data, starts = arrays[name].data, arrays[f"{name}.starts"]
+    return [str(data[a:b], "utf-8") for a, b in zip(starts[rows].tolist(), starts[rows + 1].tolist(), strict=True)]

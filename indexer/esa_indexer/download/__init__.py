@@ -1,5 +1,0 @@
-"""From a wiki's name to its newest dump, verified, on disk."""
-
-from esa_indexer.download.wikis import fetch_dump, is_wiki_name
-
-__all__ = ["fetch_dump", "is_wiki_name"]

@@ -1,0 +1,125 @@
+"""Reads one segment. Its files are mapped on opening, so a merge or a rebuild cannot take them away."""
+
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from typing import Any
+
+import numpy as np
+import xxhash
+
+from esa_indexer.base.errors import BadIndexError, UntrustedIndexError
+from esa_indexer.base.rows import Rows, starts_of
+from esa_indexer.index.whoosh_format.block_reader import (
+    Block,
+    decode_blocks,
+    fixed_blocks,
+    inline_block,
+    unpickled_blocks,
+)
+from esa_indexer.index.whoosh_format.files import IndexFiles, compound_members, reporting_damage, was_resized
+from esa_indexer.index.whoosh_format.pickles import StandIn, load_inert, load_trusted
+from esa_indexer.index.whoosh_format.stored import StoredColumn
+from esa_indexer.index.whoosh_format.term_table import TermEntry, TermTable
+from esa_indexer.index.whoosh_format.toc import SegmentEntry
+
+_BYTES_PER_REMEMBERED_TERM = 300
+
+
+class SegmentReader:
+    """Knows nothing of deletions, which belong to a generation, so it serves for a segment's whole life."""
+
+    def __init__(self, files: IndexFiles, entry: SegmentEntry) -> None:
+        self.name, self.doc_count = entry.name, entry.doc_count
+        self.memory_allowed = 0
+        """Bytes in which to remember unpickled postings, which are far slower to read than ours."""
+        self.memory_used = 0
+        self._files = files
+        self._remembered: dict[TermEntry, Block] = {}
+        names = [f"{entry.name}{ending}" for ending in (".trm", ".pst", "._stored.col")]
+        on_disk = [f"{entry.name}.seg"] if entry.compound else names
+        with reporting_damage(files, on_disk[0]):
+            stamps = [*map(files.stamp, on_disk)]
+            self._mapped = [*map(files.read, on_disk)]
+            members = (
+                compound_members(self._mapped[0]) if entry.compound else dict(zip(names, self._mapped, strict=True))
+            )
+            terms, self._postings, stored = (memoryview(members[name]) for name in names)
+        with reporting_damage(files, names[0]):
+            self._terms = TermTable(terms)
+            self.fields = self._terms.fields
+            """Those that have terms."""
+            postings_end = self._terms.postings_end()
+        with reporting_damage(files, names[1]):
+            if postings_end > len(self._postings):
+                raise ValueError("it is cut short")
+        with reporting_damage(files, names[2]):
+            self._stored = StoredColumn(stored, entry.doc_count)
+        self.size = len(terms) + len(self._postings) + len(stored)
+        # Whoosh draws segment names from `random`, so a program that seeds it repeats them. Stamps tell such
+        # segments apart, and where a file system's clock is coarse, so do their last bytes.
+        ends = b"".join([ascii(stamps).encode(), *(part[-65536:] for part in (terms, self._postings, stored))])
+        self.identity = f"{entry.name}-{self.size}-{xxhash.xxh3_64_hexdigest(ends)}"
+
+    def terms(self, field: str, least_docs: float = 0) -> list[bytes]:
+        with self._reading(".trm"):
+            return self._terms.terms(field, least_docs)
+
+    def doc_counts(self, field: str, terms: Sequence[bytes], known: bool = False) -> list[int]:
+        """`known` terms are those that `terms` gave, so one that cannot be found means damage."""
+        with self._reading(".trm"):
+            counts = [entry.doc_count if entry else 0 for entry in self._terms.find(field, terms)]
+            if max(counts, default=0) > self.doc_count or (known and not all(counts)):
+                raise ValueError("a term's entry is wrong")
+            return counts
+
+    def postings(self, field: str, terms: Sequence[bytes]) -> Rows:
+        """A row of documents and counts per term; empty for a term that the field lacks."""
+        with self._reading(".trm"):
+            entries = self._terms.find(field, terms)
+        with reporting_damage(self._files, f"{self.name}.pst"):
+            fixed = [entry and fixed_blocks(self._postings, entry) for entry in entries]
+            stock = [entry for entry, own in zip(entries, fixed, strict=True) if entry and not own]
+            unpickled = self._unpickled(stock) if stock else {}
+            blocks: list[Block] = []
+            totals = []
+            for entry, own in zip(entries, fixed, strict=True):
+                blocks += own or ([unpickled[entry]] if entry else [])
+                totals.append(entry.total_weight if entry and own else -1)
+            _, docs, counts = decode_blocks(blocks, self.doc_count)
+            rows = Rows(starts_of([entry.doc_count if entry else 0 for entry in entries]), docs, counts)
+            expected = np.array(totals, np.float32)  # stock totals include boosts, and so prove nothing
+            if (
+                rows.starts[-1] != len(docs)
+                or ((rows.sums(counts).astype(np.float32) != expected) & (expected >= 0)).any()
+            ):
+                raise ValueError("postings disagree with the term table")
+            return rows
+
+    def stored_fields(self, doc: int, trust: bool = False) -> dict[str, Any]:
+        """Unless trusted, a value of any but the plainest classes is a `StandIn`."""
+        with self._reading("._stored.col"):
+            if (record := self._stored.pickle_of(doc)) is None:
+                return {}
+            stored = load_trusted(record, str(self._files)) if trust else load_inert(record)
+            if isinstance(stored, StandIn):
+                raise UntrustedIndexError(f"names {stored.stands_for} in place of a document, and that would run code")
+            return dict(stored)
+
+    def _reading(self, ending: str) -> AbstractContextManager[None]:
+        if any(map(was_resized, self._mapped)):
+            raise BadIndexError(
+                f"{self._files} was overwritten or cut short while it was open. Call refresh(), or open it again."
+            )
+        return reporting_damage(self._files, f"{self.name}{ending}")
+
+    def _unpickled(self, entries: list[TermEntry]) -> dict[TermEntry, Block]:
+        blocks = {entry: self._remembered[entry] for entry in entries if entry in self._remembered}
+        blocks |= {entry: inline_block(self._terms.data, entry) for entry in entries if entry.inline}
+        new = [entry for entry in entries if entry not in blocks]
+        for entry, block in zip(new, unpickled_blocks(self._postings, new), strict=True):
+            blocks[entry] = block
+            cost = 8 * block.size + _BYTES_PER_REMEMBERED_TERM
+            if self.memory_used + cost <= self.memory_allowed:
+                self._remembered[entry] = block
+                self.memory_used += cost
+        return blocks

@@ -1,0 +1,65 @@
+"""Writes one segment, as loose files, from postings that are already inverted."""
+
+import os
+from collections.abc import Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any, BinaryIO, NamedTuple
+
+import numpy as np
+from whoosh.codec.whoosh3 import W3Codec, W3Segment
+from whoosh.util.numeric import byte_to_length
+
+from esa_indexer.base.rows import Array, Rows, runs
+from esa_indexer.base.threads import map_threads, together
+from esa_indexer.index.whoosh_format.block_writer import encode_blocks
+from esa_indexer.index.whoosh_format.stored import write_stored
+from esa_indexer.index.whoosh_format.term_table import TERM_INFO, write_term_table
+from esa_indexer.index.whoosh_format.toc import MAIN
+
+_LENGTH_STEPS = np.array([byte_to_length(byte) for byte in range(256)])
+_POSTINGS_PER_WRITE = 1 << 19
+
+
+class FieldPostings(NamedTuple):
+    terms: Sequence[bytes]
+    """In byte order."""
+    postings: Rows
+    """Per term, at least one document, in rising order, and the term's count in it."""
+    lengths: Array
+    """Per document, the sum of its counts."""
+
+
+def write_segment(
+    folder: Path, fields: Mapping[str, FieldPostings], stored: Sequence[dict[str, Any]], threads: int
+) -> Any:
+    """Returns the segment's entry for the table of contents."""
+    segment = W3Segment(W3Codec(), MAIN, doccount=len(stored))
+    fields = {name: field for name, field in sorted(fields.items()) if field.terms}
+    segment._fieldlengths = {name: int(field.lengths.sum()) for name, field in fields.items()}
+    stem = folder / segment.segment_id()
+    term_infos = {}
+    with open(f"{stem}.pst", "wb") as file:
+        for name, field in fields.items():
+            length_bytes = np.minimum(np.searchsorted(_LENGTH_STEPS, field.lengths), 255).astype(np.uint8)
+            Path(f"{stem}._{name}_len.col").write_bytes(length_bytes.tobytes())
+            term_infos[name] = field.terms, _write_postings(file, field.postings, length_bytes, threads)
+        file.flush()
+        rest = [
+            partial(os.fsync, file.fileno()),  # the commit needs this, and here the wait is shared
+            partial(write_term_table, Path(f"{stem}.trm"), term_infos),
+            partial(write_stored, Path(f"{stem}._stored.col"), stored),
+        ]
+        together(rest, threads + 1)
+    return segment
+
+
+def _write_postings(file: BinaryIO, postings: Rows, length_bytes: Array, threads: int) -> Array:
+    infos = np.empty(postings.row_count, TERM_INFO)
+    parts = runs(postings.sizes + 8, _POSTINGS_PER_WRITE)
+    encoded = map_threads(lambda part: encode_blocks(postings.between(*part), length_bytes), parts, threads)
+    for (first, stop), (data, part_infos) in zip(parts, encoded, strict=True):
+        part_infos["offset"] += file.tell()
+        infos[first:stop] = part_infos
+        file.write(data.data)
+    return infos

@@ -1,0 +1,161 @@
+"""The `.trm` file: an ordered hash table from (field, term) to the term's statistics and its postings' place."""
+
+import hashlib
+import pickle
+import struct
+import zlib
+from collections.abc import Mapping, Sequence
+from itertools import repeat
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from esa_indexer.base.rows import Array, starts_of
+from esa_indexer.index.whoosh_format.pickles import load_plain, stream
+
+TERM_INFO = np.dtype([
+    ("inline", "u1"), ("total_weight", ">f4"), ("doc_count", ">u4"), ("least_length", "u1"),
+    ("greatest_length", "u1"), ("greatest_weight", ">f4"), ("first_doc", ">u4"), ("last_doc", ">u4"),
+    ("offset", ">i8"), ("size", ">i4"),
+])  # fmt: skip
+_RECORD_HEAD = np.dtype([("key_size", ">i4"), ("value_size", ">i4"), ("field", ">u2")])
+_SLOT = np.dtype([("hash", ">u4"), ("record", ">i8")])
+_BUCKET = np.dtype([("offset", ">i8"), ("slots", ">i4")])
+_BUCKETS = 256
+_MAGIC = b"HSH3"
+_HEADER_SIZE = 13
+_HASHES = [lambda key: int.from_bytes(hashlib.md5(key, usedforsecurity=False).digest()[-4:]), zlib.crc32]
+_CRC = 1  # stock Whoosh writes MD5 and reads either; this one is five times as quick
+_INLINE_POSTINGS_AT = 23
+_unpack_slot = struct.Struct("!Iq").unpack_from
+_unpack_sizes = struct.Struct("!ii").unpack_from
+_unpack_info = struct.Struct("!BfI14x").unpack_from
+_unpack_extent = struct.Struct("!qi").unpack_from
+
+
+class TermEntry(NamedTuple):
+    doc_count: int
+    total_weight: float
+    inline: bool
+    """The postings are a pickle in the term table, not blocks in the postings file."""
+    offset: int
+    size: int
+
+
+class TermTable:
+    def __init__(self, data: memoryview) -> None:
+        if data[:4] != _MAGIC:
+            raise ValueError("it is no term table")
+        self.data = data
+        self._hash = _HASHES[data[4]]
+        extras_start = len(data) - 4 - int.from_bytes(data[-4:])
+        self._buckets = np.frombuffer(data, _BUCKET, _BUCKETS, extras_start - _BUCKETS * _BUCKET.itemsize).tolist()
+        # The small pickle of extras is followed by the position of every record.
+        extras = load_plain(stream(data[extras_start : extras_start + (1 << 20)]), "latin-1")
+        position_type = np.dtype(f">{extras['indextype']}")
+        count = extras["indexlen"]
+        self._records = np.frombuffer(data, position_type, count, len(data) - 4 - count * position_type.itemsize)
+        self._prefixes = {name: number.to_bytes(2) for name, number in extras["fieldmap"].items()}
+        self.fields = frozenset(self._prefixes)
+
+    def postings_end(self) -> int:
+        """How long the postings file must be, at least."""
+        if not len(self._records):
+            return 0
+        last = self._entry(int(self._records[-1]))
+        return 0 if last.inline else last.offset + last.size
+
+    def find(self, field: str, terms: Sequence[bytes]) -> list[TermEntry | None]:
+        prefix = self._prefixes.get(field)
+        return [self._find(prefix + term) for term in terms] if prefix else [None] * len(terms)
+
+    def terms(self, field: str, least_docs: float = 0) -> list[bytes]:
+        """The field's terms, in order, that stand in at least so many documents, deleted ones included."""
+        if field not in self._prefixes:
+            return []
+        records = self._records.astype(np.int64)
+        records = records[self._numbers(records + 8, ">u2") == int.from_bytes(self._prefixes[field])]
+        ends = records + 8 + self._numbers(records, ">i4")
+        wanted = self._numbers(ends + 5, ">u4") >= least_docs
+        bounds = zip((records[wanted] + _RECORD_HEAD.itemsize).tolist(), ends[wanted].tolist(), strict=True)
+        return [self.data[start:end].tobytes() for start, end in bounds]
+
+    def _numbers(self, positions: Array, dtype: str) -> Array:
+        at_every_byte = np.ndarray(len(self.data) - 3, dtype, self.data, strides=(1,))
+        return at_every_byte[positions]
+
+    def _find(self, key: bytes) -> TermEntry | None:
+        data = self.data
+        key_hash = self._hash(key)
+        bucket, slots = self._buckets[key_hash & 255]
+        home = key_hash >> 8
+        for probe in range(home, home + slots):
+            slot_hash, record = _unpack_slot(data, bucket + probe % slots * 12)
+            if not record:
+                break
+            if slot_hash == key_hash and data[record + 8 : record + 8 + _unpack_sizes(data, record)[0]] == key:
+                return self._entry(record)
+        return None
+
+    def _entry(self, record: int) -> TermEntry:
+        key_size, value_size = _unpack_sizes(self.data, record)
+        value = record + 8 + key_size
+        inline, total_weight, doc_count = _unpack_info(self.data, value)
+        rest = value + _INLINE_POSTINGS_AT
+        extent = (rest, value_size - _INLINE_POSTINGS_AT) if inline else _unpack_extent(self.data, rest)
+        return TermEntry(doc_count, total_weight, bool(inline), *extent)
+
+
+def write_term_table(path: Path, fields: Mapping[str, tuple[Sequence[bytes], Array]]) -> None:
+    """`fields` gives each field's sorted terms and their TERM_INFO records."""
+    hashes, positions = [np.zeros(0, np.int64)], [np.zeros(0, np.int64)]
+    with path.open("wb") as file:
+        file.write((_MAGIC + bytes([_CRC])).ljust(_HEADER_SIZE, b"\0"))
+        for number, (terms, infos) in enumerate(fields.values()):
+            of_prefix = zlib.crc32(number.to_bytes(2))
+            hashes.append(np.fromiter(map(zlib.crc32, terms, repeat(of_prefix)), np.int64, len(terms)))
+            starts, records = _records(number, terms, infos)
+            positions.append(file.tell() + starts[:-1])
+            file.write(records.data)
+        all_positions = np.concatenate(positions)
+        file.write(_write_buckets(file, np.concatenate(hashes), all_positions).tobytes())
+        fieldmap = {name: number for number, name in enumerate(fields)}
+        extras = pickle.dumps({"fieldmap": fieldmap, "indextype": "q", "indexlen": len(all_positions)}, 2)
+        extras += all_positions.astype(">i8").tobytes()
+        file.write(extras + len(extras).to_bytes(4))
+
+
+def _records(field_number: int, terms: Sequence[bytes], infos: Array) -> tuple[Array, Array]:
+    """Head, term and TERM_INFO of each term, end to end."""
+    part_sizes = np.empty((len(terms), 3), np.int64)
+    part_sizes[:] = _RECORD_HEAD.itemsize, 0, TERM_INFO.itemsize
+    part_sizes[:, 1] = np.fromiter(map(len, terms), np.int64, len(terms))
+    heads = np.empty(len(terms), _RECORD_HEAD)
+    heads["key_size"], heads["value_size"], heads["field"] = (part_sizes[:, 1] + 2, TERM_INFO.itemsize, field_number)
+    part_of_byte = np.repeat(np.tile(np.arange(3, dtype=np.uint8), len(terms)), part_sizes.ravel())
+    records = np.empty(len(part_of_byte), np.uint8)
+    for part, data in enumerate([heads.tobytes(), b"".join(terms), infos.tobytes()]):
+        records[part_of_byte == part] = np.frombuffer(data, np.uint8)
+    return starts_of(part_sizes.sum(axis=1)), records
+
+
+def _write_buckets(file: Any, hashes: Array, positions: Array) -> Array:
+    """Writes each bucket's half-full table of linear probing, and returns the directory of them."""
+    bucket_of = (hashes & 255).astype(np.uint8)
+    by_bucket = np.split(np.argsort(bucket_of, kind="stable"), np.cumsum(np.bincount(bucket_of, minlength=_BUCKETS)))
+    directory = np.empty(_BUCKETS, _BUCKET)
+    for bucket, keys in enumerate(by_bucket[:_BUCKETS]):
+        table = np.zeros(2 * len(keys), _SLOT)
+        homes = (hashes[keys] >> 8) % max(len(table), 1)
+        order = np.argsort(homes, kind="stable")
+        # Taken in order of their home slots, each key lands at home or just after the key before it.
+        rank = np.arange(len(keys))
+        slots = np.maximum.accumulate(homes[order] - rank) + rank
+        wrapped = slots >= len(table)
+        if wrapped.any():
+            slots[wrapped] = np.setdiff1d(np.arange(len(table)), slots, assume_unique=True)[: wrapped.sum()]
+        table["hash"][slots], table["record"][slots] = hashes[keys[order]], positions[keys[order]]
+        directory[bucket] = file.tell(), len(table)
+        file.write(table.tobytes())
+    return directory

@@ -1,0 +1,121 @@
+"""The table of contents: an index's schema and segments. Renaming a new one into place commits."""
+
+import os
+import re
+import shutil
+import struct
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from whoosh.util.varints import read_varint
+
+from esa_indexer.base.errors import BadIndexError, UntrustedIndexError
+from esa_indexer.index.whoosh_format.files import IndexFiles, reporting_damage
+from esa_indexer.index.whoosh_format.pickles import StandIn, load_inert, load_trusted, stream, untrusted
+from esa_indexer.index.whoosh_format.schema_pickle import load_schema
+
+MAIN = "MAIN"
+_TOC_NAME = re.compile(r"_(.+)_(\d+)\.toc")
+_OWN_FILE = re.compile(rf"_{MAIN}_\d+\.toc[\d.]*|{MAIN}_[0-9a-z]{{16}}\.[\w.]+|{MAIN}_WRITELOCK")
+_TOC_VERSION = -111
+_STOCK_CLASSES = {"whoosh.codec.whoosh3.W3Segment", "whoosh.codec.whoosh3.W3Codec"}
+
+
+@dataclass(frozen=True)
+class SegmentEntry:
+    name: str
+    doc_count: int
+    deleted: frozenset[int]
+    compound: bool
+
+
+@dataclass(frozen=True)
+class Contents:
+    schema: Any
+    unknown_names: list[str]
+    """Classes and functions in the schema that were not loaded."""
+    segments: list[SegmentEntry]
+
+
+def generations(file_names: Iterable[str]) -> dict[str, int]:
+    """The newest generation of each index among these files."""
+    found = sorted((int(match[2]), match[1]) for match in map(_TOC_NAME.fullmatch, file_names) if match)
+    return {name: generation for generation, name in found}
+
+
+def is_index_file(file_name: str) -> bool:
+    return bool(_OWN_FILE.fullmatch(file_name))
+
+
+def read_contents(files: IndexFiles, index_name: str, generation: int, trust: bool, schema: Any = None) -> Contents:
+    """A given `schema` is used in place of the stored one."""
+    file_name = f"_{index_name}_{generation}.toc"
+    with reporting_damage(files, file_name):
+        source = stream(files.read(file_name))
+        _sizes_of_types = [read_varint(source.read) for _ in range(3)]
+        byte_order, version = struct.unpack("!ii", source.read(8))
+        if byte_order != -12345:
+            raise ValueError("it is no table of contents")
+        if version != _TOC_VERSION:
+            raise BadIndexError(f"{files} has Whoosh's format {version}; only that of Whoosh 2.5 to 2.7 is read.")
+        _release = [read_varint(source.read) for _ in range(3)]
+        schema_pickle = source.read(read_varint(source.read))
+        unknown: list[str] = []
+        if schema is None:
+            schema, unknown = load_schema(schema_pickle)
+            if unknown and trust:
+                schema, unknown = load_trusted(schema_pickle, str(files)), []
+        segments = load_inert(source.read()[8:])
+        if isinstance(segments, StandIn):
+            raise UntrustedIndexError(f"names {segments.stands_for} in place of its segments, and that would run code")
+        entries = [
+            SegmentEntry(
+                f"{segment.indexname}_{segment.segid}",
+                int(segment._doccount),
+                frozenset(map(int, segment._deleted or ())),
+                bool(segment.compound),
+            )
+            for segment in segments
+        ]
+        classes = {part.stands_for for segment in segments for part in (segment, segment._codec)}
+        _check_entries(entries)
+    if classes - _STOCK_CLASSES and not trust:
+        raise untrusted(min(classes - _STOCK_CLASSES), str(files))
+    return Contents(schema, unknown, entries)
+
+
+def _check_entries(entries: Sequence[SegmentEntry]) -> None:
+    if len({entry.name for entry in entries}) < len(entries):
+        raise ValueError("a segment is listed twice")
+    for entry in entries:
+        if os.path.basename(entry.name) != entry.name:
+            raise ValueError("a segment lies outside the folder")
+        if entry.doc_count < 0 or not all(0 <= doc < entry.doc_count for doc in entry.deleted):
+            raise ValueError("a segment lacks documents that it lists")
+
+
+def commit(staging: Path, folder: Path, schema: Any, segments: Sequence[Any]) -> None:
+    """Make the segments in `staging` the index in `folder`. Until the last rename, the old one stands."""
+    from whoosh.filedb.filestore import FileStorage
+    from whoosh.index import TOC
+
+    folder.mkdir(parents=True, exist_ok=True)
+    earlier = [path for path in folder.iterdir() if is_index_file(path.name)]
+    generation = generations(os.listdir(folder)).get(MAIN, 0) + 1
+    segment_files = list(staging.iterdir())
+    TOC(schema, list(segments), generation).write(FileStorage(str(staging)), MAIN)
+    toc = staging / f"_{MAIN}_{generation}.toc"
+    for path in segment_files:
+        _flush(shutil.move(path, folder / path.name))
+    unfinished = shutil.move(toc, folder / f"{toc.name}.0")
+    _flush(unfinished)
+    os.replace(unfinished, folder / toc.name)
+    for path in earlier:
+        path.unlink(missing_ok=True)
+
+
+def _flush(path: Any) -> None:
+    with open(path, "rb+") as file:
+        os.fsync(file.fileno())

@@ -1,0 +1,1 @@
+"""Bytes into text, and text into rows, as people and spreadsheets save them."""

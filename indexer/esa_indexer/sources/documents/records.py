@@ -1,0 +1,127 @@
+"""Turns the rows of any table into documents."""
+
+import html
+import textwrap
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache, partial
+from itertools import islice
+from typing import Any
+
+from esa_indexer.base.errors import SourceError
+from esa_indexer.index.document import Document
+from esa_indexer.io.cells import as_text, shorten
+from esa_indexer.io.row_slice import RowSlice
+from esa_indexer.sources.documents.layout import ColumnError, Layout, choose_layout
+from esa_indexer.sources.source import Batch, ReadOptions, Record, Redirect, Skipped
+
+PAIR = Layout("title", ("text",))
+SAMPLE_ROWS = 50
+UNTITLED_CHARACTERS = 60
+
+
+def row_batches(slices: Iterable[RowSlice], options: ReadOptions, label: str) -> Iterator[Batch]:
+    """A batch for each slice of one table, whose first rows settle the columns."""
+    layout = None
+    for rows in slices:
+        layout = layout or layout_of(rows, options, label)
+        yield Batch(partial(parse_rows, rows, layout, options), rows.size)
+
+
+def layout_of(rows: RowSlice, options: ReadOptions, label: str) -> Layout | None:
+    """None if the first rows have no column names."""
+    columns = {name: None for _, row in islice(rows, SAMPLE_ROWS) if isinstance(row, Mapping) for name in row}
+    return choose_layout(list(columns), options, label) if columns else None
+
+
+def parse_rows(rows: RowSlice, layout: Layout | None, options: ReadOptions) -> list[Record]:
+    """A record for each row."""
+    records: list[Record] = []
+    title_name, text_name = (layout.title, layout.texts[0]) if layout else (None, None)
+    simple = layout is not None and len(layout.texts) == 1 and not layout.escaped
+    extras = {layout.url, layout.links, layout.categories} if layout else set()
+    for number, row in rows:
+        if layout is None or type(row) is not dict or title_name not in row or text_name not in row:
+            records.append(_unusual_record(row, layout, options, f"{rows.place} {number}"))
+            continue
+        title, text = row[title_name], row[text_name]
+        # Most rows are just a title and a text, and for short ones the general way costs more than parsing.
+        is_plain = (
+            simple and extras.isdisjoint(row) and type(title) is type(text) is str and text and not text.isspace()
+        )
+        if is_plain and (title := clean_title(title)):
+            records.append(Document(title, text))
+        else:
+            records.append(_to_record(row, layout))
+    return records
+
+
+def clean_title(title: str) -> str:
+    """One line, spelled the same whichever system saved it."""
+    return unicodedata.normalize("NFC", " ".join(title.split()))
+
+
+def _unusual_record(row: Any, layout: Layout | None, options: ReadOptions, place: str) -> Record:
+    if isinstance(row, Mapping):
+        try:
+            return _to_record(row, choose_layout(list(row), options, place))
+        except ColumnError:
+            if layout is None and row:
+                raise
+            return _to_record(row, layout or PAIR)
+    if isinstance(row, Skipped):
+        return row
+    if options.group_by is not None:
+        raise SourceError(f"{place} has no columns to group by. Give each record named fields.")
+    if isinstance(row, Document | Redirect):
+        return row
+    if (isinstance(row, tuple | list) and len(row) == 2) or getattr(row, "shape", None) == (2,):
+        return _to_record({"title": row[0], "text": row[1]}, PAIR)
+    raise ColumnError(
+        f'{place} is no document: {shorten(str(row))}. Give a (title, text) pair or {{"title": ..., "text": ...}}.'
+    )
+
+
+def _to_record(row: Mapping[Any, Any], layout: Layout) -> Record:
+    text = row.get(layout.texts[0])
+    if type(text) is not str or len(layout.texts) > 1:
+        text = "\n\n".join(filter(None, (as_text(row.get(name)) for name in layout.texts)))
+    if not text or text.isspace():
+        return Skipped("no text")
+    if layout.escaped:
+        text = html.unescape(text)
+    title = clean_title(as_text(row.get(layout.title)))
+    if not title:
+        if layout.grouped:
+            return Skipped("no value to group by")
+        title = textwrap.wrap(clean_title(text.lstrip()[: 2 * UNTITLED_CHARACTERS]), UNTITLED_CHARACTERS)[0]
+    document = Document(title, text)
+    if layout.grouped:
+        return document
+    if isinstance(url := row.get(layout.url), str):
+        document.url = url.strip() or None
+    if (links := row.get(layout.links)) is not None:
+        document.links = _links(links)
+    if (categories := row.get(layout.categories)) is not None:
+        document.categories = [name for name in as_text(categories).split("\n") if name]
+    return document
+
+
+def _links(value: Any) -> list[tuple[str, str]] | None:
+    """None for a column that is called "links" but holds something else."""
+    if isinstance(value, str | Mapping) or not isinstance(value, Iterable):
+        return None
+    links = []
+    for link in value:
+        if isinstance(link, str):
+            links.append(_link_without_anchor(link))
+        elif isinstance(link, Iterable) and not isinstance(link, Mapping) and len(pair := list(link)) == 2:
+            links.append((clean_title(as_text(pair[0])), as_text(pair[1])))
+        else:
+            return None
+    return links
+
+
+@lru_cache(maxsize=1 << 16)
+def _link_without_anchor(target: str) -> tuple[str, str]:
+    return clean_title(target), ""

@@ -1,0 +1,54 @@
+"""Sources given by name: `wordnet`, and wikis such as `simplewiki`. A local path of that name wins."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from esa_indexer.base.errors import InputError
+from esa_indexer.base.folders import cache_folder, data_folder
+from esa_indexer.index.whoosh_format.toc import is_index_file
+from esa_indexer.sources.wiki.download import fetch_dump, is_wiki_name
+
+WORDNET = "wordnet"
+
+
+def default_index(inputs: Any) -> Path:
+    """Where a wiki's index goes when no folder is given."""
+    wikis = {item for item in _items(inputs) if _is_name(item) and item != WORDNET}
+    if len(wikis) != 1:
+        raise InputError("Say where the index goes, with --index DIR (the second argument of build).")
+    return data_folder() / wikis.pop()
+
+
+def resolve_names(inputs: Any, mirror: str | None, progress: bool) -> Any:
+    """`inputs`, with a source for each name. Wikis are downloaded."""
+    if not any(map(_is_name, _items(inputs))):
+        return inputs
+    resolved: list[Any] = []
+    seen = set()
+    for item in _items(inputs):
+        if not _is_name(item):
+            resolved.append(item)
+        elif item not in seen:
+            seen.add(item)
+            resolved += _fetch(item, mirror, progress)
+    return resolved
+
+
+def _fetch(name: str, mirror: str | None, progress: bool) -> list[Any]:
+    if name != WORDNET:
+        return fetch_dump(name, cache_folder() / "dumps", mirror, progress)
+    from esa_indexer.sources.bundled import wordnet
+
+    return [wordnet()]
+
+
+def _items(inputs: Any) -> Any:
+    return inputs if isinstance(inputs, list | tuple) else [inputs]
+
+
+def _is_name(item: Any) -> bool:
+    if not (isinstance(item, str) and (item == WORDNET or is_wiki_name(item))):
+        return False
+    # An index is no source: `esa build simplewiki --index simplewiki --overwrite` still means the wiki.
+    return all(map(is_index_file, os.listdir(item))) if os.path.isdir(item) else not os.path.exists(item)

@@ -1,0 +1,1 @@
+"""A wiki as a source: downloading its dump, and reading that in any of its formats."""

@@ -1,0 +1,82 @@
+"""Cuts a wiki's dump, in any format, into runs of whole records without parsing it."""
+
+import codecs
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+
+from esa_indexer.base.errors import SourceError
+from esa_indexer.io.compression import CutShortError, open_input
+from esa_indexer.sources.wiki import multistream
+
+MAX_RECORD_BYTES = 256 << 20
+"""MediaWiki allows a revision 2 MB, so only a page with a long history comes near this."""
+
+_READ_BYTES = 256 << 10
+
+Chunk = tuple[bytes, int]
+"""Uncompressed bytes, and how far they advance through the file on disk."""
+
+
+def cut_short(path: Path) -> CutShortError:
+    return CutShortError(
+        f"{path} is cut short: it ends in the middle of the dump. "
+        "Download it again, or pass --allow-partial to use the pages that it has."
+    )
+
+
+def decode_head(head: bytes) -> str:
+    return head.decode(_encoding(head), errors="replace")
+
+
+def read_blocks(path: Path, allow_partial: bool) -> Iterator[Chunk]:
+    """The file's content as UTF-8, cut anywhere."""
+    blocks = _uncompressed(path, allow_partial)
+    first, size = next(blocks, (b"", 0))
+    blocks = chain([(first.removeprefix(codecs.BOM_UTF8), size)], blocks)
+    if _encoding(first) != "utf-16":
+        return blocks
+    decoder = codecs.getincrementaldecoder("utf-16")(errors="replace")
+    return ((decoder.decode(block).encode(), size) for block, size in blocks)
+
+
+def _encoding(head: bytes) -> str:
+    """XML allows UTF-8 and, with a byte order mark, UTF-16."""
+    return "utf-16" if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
+
+
+def _uncompressed(path: Path, allow_partial: bool) -> Iterator[Chunk]:
+    if multistream.is_whole_bzip2(path):
+        yield from multistream.read_blocks(path, _READ_BYTES)
+        return
+    with open_input(path) as file:
+        try:
+            while block := file.read1(_READ_BYTES):
+                yield block, file.advance()
+        except CutShortError as error:
+            if not allow_partial:
+                raise cut_short(path) from error
+
+
+def whole_records(blocks: Iterable[Chunk], ending: bytes, size: int, path: Path) -> Iterator[Chunk]:
+    """Chunks of about `size` bytes that stop after an `ending`; last comes all that follows the last one."""
+    pending = bytearray()
+    advance = whole = 0
+    for block, block_advance in blocks:
+        searched = max(len(pending) - len(ending), 0)
+        pending += block
+        advance += block_advance
+        if (found := pending.rfind(ending, searched)) >= 0:
+            whole = found + len(ending)
+        if whole >= size:
+            yield bytes(pending[:whole]), advance
+            del pending[:whole]
+            advance = whole = 0
+        if len(pending) - whole > MAX_RECORD_BYTES:
+            raise SourceError(
+                f"{path} has a page of over {MAX_RECORD_BYTES >> 20} MB. "
+                "Use a dump of current revisions (pages-articles), not one of full histories."
+            )
+    if whole:
+        yield bytes(pending[:whole]), advance
+    yield bytes(pending[whole:]), 0 if whole else advance

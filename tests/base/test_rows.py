@@ -1,0 +1,48 @@
+"""Our sparse rows against scipy's."""
+
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+from scipy.sparse import csr_matrix
+
+from esa_indexer.base.array_file import read_arrays, write_arrays
+from esa_indexer.base.rows import Rows, aligned, from_entries, side_by_side
+
+matrices = arrays(np.uint32, (4, 6), elements=st.sampled_from([0, 0, 0, 1, 5]))
+
+
+def rows_of(matrix):
+    sparse = csr_matrix(matrix)
+    return Rows(sparse.indptr.astype(np.int64), sparse.indices.astype(np.uint32), sparse.data)
+
+
+def dense(rows):
+    return csr_matrix((rows.values, rows.ids, rows.starts), (rows.row_count, 6)).toarray().tolist()
+
+
+@given(matrices, matrices, matrices)
+def test_operations(a, b, c):
+    parts = [*map(rows_of, (a, b, c))]
+    filled = aligned(parts)
+    assert [*map(dense, filled)] == [a.tolist(), b.tolist(), c.tolist()]
+    assert filled[0].ids.tolist() == rows_of(a + b + c).ids.tolist()
+    joined = side_by_side(parts)
+    assert (
+        dense(joined) == dense(from_entries(joined.row_numbers(), joined.ids, joined.values, 4)) == (a + b + c).tolist()
+    )
+    assert dense(parts[0].take(np.array([3, 0, 3]))) == a[[3, 0, 3]].tolist()
+    assert dense(parts[0].where(parts[0].values > 1)) == (a * (a > 1)).tolist()
+    assert parts[0].sums(parts[0].values).tolist() == a.sum(axis=1).tolist()
+
+
+def test_an_array_file_is_read_only_when_whole(tmp_path):
+    written = {"odd": np.arange(3, dtype=np.uint8), "none": np.zeros((0, 2)), "grid": np.eye(2)}
+    write_arrays(tmp_path / "file", written)
+    assert {k: v.tolist() for k, v in read_arrays(tmp_path / "file").items()} == {
+        k: v.tolist() for k, v in written.items()
+    }
+    data = (tmp_path / "file").read_bytes()
+    for damaged in (b"", data[:-1], data[:-12] + b"\1" + data[-11:]):
+        (tmp_path / "damaged").write_bytes(damaged)
+        assert read_arrays(tmp_path / "damaged") is None
