@@ -1,7 +1,6 @@
-"""Regenerates the tables of docs/accuracy.md: `python -m benchmarks.accuracy [TABLE...]`."""
+"""Rewrites the relatedness and look-up tables of docs/accuracy.md: `python -m benchmarks.accuracy [TABLE...]`."""
 
 import random
-import re
 import sys
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
@@ -13,13 +12,12 @@ from statistics import mean
 from scipy import stats
 
 from benchmarks.data import CORPORA, REFERENCE, index_of, news, records, reference_index, spanish_index
-from benchmarks.harness import DATA, markdown_table
+from benchmarks.harness import DATA, write_accuracy_table
 from benchmarks.peers import Bm25s
 from benchmarks.rivals import Measure, bag_of_words_and_lsa, minilm
 from esa_search import ESA
 from esa_search.files import Judgements, read_judgements
 
-PAGE = Path(__file__).parents[1] / "docs" / "accuracy.md"
 FILES = {
     "WS-353": "report/ws353", "Lee50": "report/lee50", "MC-30": "report/mc30", "RG-65": "report/rg65",
     "Spanish WS-353": "report/es-ws353", "MEN dev": "tune/men-dev", "MTurk-771": "tune/mturk771",
@@ -30,11 +28,6 @@ TWIN = "News twin"
 BY_PEARSON = {"Lee50", TWIN}
 MAIN_SETS = ("WS-353", "Lee50", "MEN dev", "MTurk-771", "STS-B dev")
 TUNE_SETS = ("MEN dev", "MTurk-771", "STS-B dev", "SemRel dev", "Paragraph-sentence", TWIN)
-TARGETS = {
-    "Reference": (0.75, 0.75, 0.76, 0.64, 0.80),
-    "Reference + `wordnet`": (0.82, 0.76, 0.80, 0.72, 0.81),
-    "Starter": (0.76, 0.69, 0.72, 0.69, 0.79),
-}
 ABLATIONS = (
     "lead_weight=0", "title_bonus=0", "title_length_power=0", "length_slope=0", "saturation=1000", "pruning=none",
     "cut_share=0", "idf_power=0", "norm_power=0", "background=0",
@@ -79,13 +72,7 @@ def main_table(bases: Mapping[str, Path | None]) -> Table:
     rows: list[Sequence[object]] = []
     for name, index in bases.items():
         esa = ESA(index)
-        values = list(correlations(esa.relatedness_pairs, MAIN_SETS))
-        targets = TARGETS.get(name, [0] * len(values))
-        cells = [
-            f"{value:.3f}" + (f" (aim {aim:.2f})" if value < aim else "")
-            for value, aim in zip(values, targets, strict=True)
-        ]
-        rows.append([name, f"{len(esa):,}", "`default`", *cells])
+        rows.append([name, f"{len(esa):,}", "`default`", *figures(esa.relatedness_pairs, MAIN_SETS)])
         rows.append(["", "", "`paper`", *figures(ESA(index, "paper").relatedness_pairs, MAIN_SETS)])
     rows.append(["Published: Wikipedia of 2006", "241,393", "`paper`", "0.75", "0.72", "", "", ""])
     return ("Knowledge base", "Concepts", "Recipe", *MAIN_SETS), rows
@@ -203,10 +190,7 @@ def main() -> None:
         "ablation": lambda: ablation_table(reference_index(), enwiki),
     }
     for name in sys.argv[1:] or tables:
-        table = markdown_table(*tables[name]())
-        print(f"\n{table}", flush=True)
-        before, marker, after = re.split(f"(<!-- table: {name} -->\n)(?:\\|.*\n)*", PAGE.read_text(encoding="utf-8"))
-        PAGE.write_text(f"{before}{marker}{table}\n{after}", encoding="utf-8")
+        write_accuracy_table(name, *tables[name]())
 
 
 if __name__ == "__main__":

@@ -28,7 +28,7 @@ def comparisons() -> Iterator[Comparison]:
         (_ours(reference, "--select", "wikipedia"), _ours(reference), _peer("tantivy", reference)) for _ in range(3)
     ]
     selected, everything, tantivy = (min(runs).seconds for runs in zip(*rounds, strict=True))
-    yield Comparison("Build the reference index", "tantivy", selected, tantivy, 2)
+    yield Comparison("Build the reference index", "tantivy", selected, tantivy)
     yield Comparison("Build, keeping every document and term", "tantivy", everything, tantivy)
     simple = reference[1:]
     yield Comparison(
@@ -36,7 +36,6 @@ def comparisons() -> Iterator[Comparison]:
         "stock Whoosh",
         _ours(simple).seconds,
         _peer("whoosh", simple).seconds,
-        20,
     )
     spanish = [uncompressed(CORPORA / "eswiki")]
     ours = _ours(spanish, "--language", "es").seconds

@@ -1,4 +1,7 @@
-"""The features and the classifiers: python -m benchmarks.classification accuracy|speed"""
+"""The features and the classifiers: `python -m benchmarks.classification accuracy|speed`.
+
+`accuracy` rewrites its tables in docs/accuracy.md.
+"""
 
 import json
 import random
@@ -13,7 +16,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.svm import LinearSVC
 
 from benchmarks.data import news, posts, reference_index
-from benchmarks.harness import ESA_COMMAND, WORK, print_table, run, seconds
+from benchmarks.harness import ESA_COMMAND, WORK, print_table, run, seconds, write_accuracy_table
 from benchmarks.labels import NEWS, NEWSGROUPS
 from esa_indexer.base.rows import Array
 from esa_search import ESA
@@ -48,8 +51,9 @@ def accuracy() -> None:
         right = np.array([result.label for result in esa.classify(texts, labels, refine=refine)]) == truth
         return f"{right.mean():.3f} ({right[1::2].mean():.3f})"
 
-    rows = [(refine, *(by_labels(refine, *task) for task in tasks)) for refine in (False, True)]
-    print_table(("Refined", *(f"{name} (odd rows)" for name in header)), rows)
+    calls = {"`classify`": False, "`classify`, refined": True}
+    rows = [(call, *(by_labels(refine, *task) for task in tasks)) for call, refine in calls.items()]
+    write_accuracy_table("labels", ("From a few words per label", *(f"{name} (odd rows)" for name in header)), rows)
 
     def by_examples(learner: Any, inputs: Any, truth: Array) -> Iterator[str]:
         for per_class, count in (5, DRAWS), (100, 1):
@@ -59,14 +63,16 @@ def accuracy() -> None:
             ]
             yield f"{np.mean(scores):.3f}"
 
-    header_by_examples = ("From examples", *(f"{name}, {count}" for name in header for count in (5, 100)))
     cells = [cell for texts, truth, _ in tasks for cell in by_examples(ESAClassifier(esa), texts, truth)]
-    print_table(header_by_examples, [("`ESAClassifier`", *cells)])
     by_features: dict[str, list[str]] = {}
     for texts, truth, _ in tasks:
         for name, matrix in feature_sets(esa, texts).items():
             by_features.setdefault(name, []).extend(by_examples(LinearSVC(random_state=0), matrix, truth))
-    print_table(header_by_examples, [(f"{name}, linear SVM", *cells) for name, cells in by_features.items()])
+    write_accuracy_table(
+        "examples",
+        ("From 5 or 100 examples a class", *(f"{name}, {count}" for name in header for count in (5, 100))),
+        [("`ESAClassifier`", *cells), *((f"{name}, linear SVM", *row) for name, row in by_features.items())],
+    )
 
 
 def feature_sets(esa: ESA, texts: Array) -> dict[str, Any]:

@@ -31,7 +31,7 @@ def comparisons() -> Iterator[Comparison]:
         for kind, text in {"three words": "Jaguar car models", "a news text": news()[5]["text"]}.items():
             rounds = [(run(ESA_COMMAND, "concepts", text, "--index", index), run(*imports)) for _ in range(10)]
             ours, peer = (min(runs).seconds for runs in zip(*rounds, strict=True))
-            yield Comparison(f"`esa concepts`, {kind}", "importing numpy and Whoosh", ours, peer, 1 / 2.5)
+            yield Comparison(f"`esa concepts`, {kind}", "importing numpy and Whoosh", ours, peer)
         with patch.dict(os.environ, ESA_CACHE=empty):
             print(
                 f"First use of the starter, compilation included: {run(ESA_COMMAND, 'concepts', 'cat').seconds:.1f} s"
@@ -48,9 +48,5 @@ def comparisons() -> Iterator[Comparison]:
         print(f"Peak memory of `esa compare --pairs`, {count:,} pairs: {peak / 1e6:.0f} MB")
     library = run(sys.executable, "-c", _IN_THE_LIBRARY, index, path)
     yield Comparison(
-        "`esa compare --pairs`, 1M word pairs",
-        "a script on the library",
-        run(*command).seconds,
-        library.seconds,
-        1 / 1.5,
+        "`esa compare --pairs`, 1M word pairs", "a script on the library", run(*command).seconds, library.seconds
     )

@@ -12,8 +12,6 @@ class Comparison(NamedTuple):
     peer: str
     ours_seconds: float
     peer_seconds: float
-    target: float | None = None
-    """The least ratio aimed at."""
 
     @property
     def ratio(self) -> float:
@@ -32,34 +30,30 @@ def duration(seconds: float) -> str:
 
 def print_comparisons(comparisons: Sequence[Comparison]) -> None:
     rows = [
-        (c.work, duration(c.ours_seconds), c.peer, duration(c.peer_seconds), f"{c.ratio:.2f}x", _verdict(c))
-        for c in comparisons
+        (c.work, duration(c.ours_seconds), c.peer, duration(c.peer_seconds), f"{c.ratio:.2f}x") for c in comparisons
     ]
-    print_table(("Work", "Ours", "Peer", "Its time", "Speed ratio", "Target"), rows)
-
-
-def _verdict(comparison: Comparison) -> str:
-    if comparison.target is None:
-        return ""
-    return f"{comparison.target:.2g}x" + ("" if comparison.ratio >= comparison.target else ", missed")
+    print_table(("Work", "Ours", "Peer", "Its time", "Speed ratio"), rows)
 
 
 def save_chart(comparisons: Sequence[Comparison], path: Path) -> None:
+    """A bar for each comparison, from 1x: to the right where we are faster, to the left where we are slower."""
     from matplotlib.figure import Figure
 
-    shown = [c for c in comparisons if c.target and c.target > 1][::-1]
-    figure = Figure((9, 0.42 * len(shown) + 1), layout="constrained")
+    ranked = sorted(comparisons, key=lambda c: c.ratio)
+    ratios = [c.ratio for c in ranked]
+    figure = Figure((10, 0.24 * len(ranked) + 0.7), layout="constrained")
     axes = figure.subplots()
     bars = axes.barh(
-        [f"{c.work}\nagainst {c.peer}".replace("`", "") for c in shown], [c.ratio for c in shown], color="#4878a8"
+        [f"{c.work}; against {c.peer}".replace("`", "") for c in ranked],
+        [ratio - 1 for ratio in ratios],
+        left=1,
+        color=["#4878a8" if ratio >= 1 else "#c0703c" for ratio in ratios],
     )
-    axes.scatter(
-        [c.target for c in shown], range(len(shown)), marker="|", s=300, color="black", label="target", zorder=3
-    )
-    axes.bar_label(bars, fmt="%.1fx", padding=6)
-    axes.set(xscale="log", xlim=(1, 1.5 * max(c.ratio for c in shown)), xlabel="Times as fast as the peer")
+    axes.bar_label(bars, [f"{ratio:.2f}x" for ratio in ratios], padding=4, fontsize=8)
+    axes.axvline(1, color="black", linewidth=0.8)
+    axes.set(xscale="log", xlim=(min(1, *ratios) / 2, 2 * max(1, *ratios)), xlabel="Times as fast as the peer")
+    axes.margins(y=0.01)
     axes.xaxis.set_major_formatter("{x:g}x")
-    axes.tick_params(axis="y", labelsize=8)
-    axes.spines[["top", "right"]].set_visible(False)
-    axes.legend(loc="lower right", frameon=False)
+    axes.tick_params(axis="y", labelsize=8, length=0)
+    axes.spines[["top", "right", "left"]].set_visible(False)
     figure.savefig(path, dpi=110)

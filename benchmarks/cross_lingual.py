@@ -1,4 +1,7 @@
-"""English against Spanish: `python -m benchmarks.cross_lingual accuracy|speed`."""
+"""English against Spanish: `python -m benchmarks.cross_lingual accuracy|speed`.
+
+`accuracy` rewrites its table in docs/accuracy.md.
+"""
 
 import sys
 from functools import partial
@@ -8,13 +11,17 @@ import numpy as np
 from scipy.stats import spearmanr
 
 from benchmarks.data import CORPORA, records, reference_index, spanish_index
-from benchmarks.harness import DATA, ESA_COMMAND, WORK, print_table, run, seconds
+from benchmarks.harness import DATA, ESA_COMMAND, WORK, print_table, run, seconds, write_accuracy_table
 from esa_search import ESA, CrossLingualESA
 from esa_search.files import read_judgements
 
 ALIGNMENT = CORPORA / "en-es.titles.tsv"
 TUNED_PARAGRAPHS = 120
-SETTINGS: dict[str, dict[str, Any]] = {"Default": {}, "spread=False": {"spread": False}, "paper": {"recipe": "paper"}}
+SETTINGS: dict[str, dict[str, Any]] = {
+    "Default": {},
+    "`spread=False`": {"spread": False},
+    "`paper`": {"recipe": "paper"},
+}
 
 
 def open_pair(**options: Any) -> CrossLingualESA:
@@ -34,7 +41,8 @@ def accuracy() -> None:
         rho = spearmanr(both.relatedness_pairs(words.pairs), words.scores).statistic
         rows.append([name, *(f"{value:.3f}" for value in (first.mean(), first[TUNED_PARAGRAPHS:].mean(), rho))])
     print(f"{len(both):,} aligned concepts")
-    print_table(["Settings", "XQuAD, translation first", "Its held-out half", "Word pairs, Spearman"], rows)
+    header = ["Settings", "XQuAD, translation first", "Its held-out half", "Word pairs, Spearman"]
+    write_accuracy_table("cross-lingual", header, rows)
 
 
 def sentences(corpus: str, count: int) -> list[str]:

@@ -94,25 +94,25 @@ def look_up_seconds(folder: Path, texts: list[str], others: list[str]) -> tuple[
     return seconds(look_up), seconds(look_up, repeats=3)
 
 
-def measure(folder: Path, texts: list[str], others: list[str]) -> Iterator[tuple[str, str, str]]:
+def measure(folder: Path, texts: list[str], others: list[str]) -> Iterator[tuple[str, str]]:
     stock = stock_seconds(folder, texts)
 
-    def look_up_row(label: str, taken: float, target: str) -> tuple[str, str, str]:
-        return label, f"{1000 * taken / len(texts):.2f} ms, {stock / taken:,.0f}x stock", target
+    def look_up_row(label: str, taken: float) -> tuple[str, str]:
+        return label, f"{1000 * taken / len(texts):.2f} ms, {stock / taken:,.0f}x stock"
 
-    yield "Stock Whoosh OR search, top 10", f"{1000 * stock / len(texts):.1f} ms", ""
+    yield "Stock Whoosh OR search, top 10", f"{1000 * stock / len(texts):.1f} ms"
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["ESA_CACHE"] = scratch
-        yield "First opening", f"{opening_seconds(folder):.2f} s", "one pass"
-        yield "Later opening", f"{min(opening_seconds(folder) for _ in range(3)):.3f} s", "under 0.2 s"
+        yield "First opening", f"{opening_seconds(folder):.2f} s"
+        yield "Later opening", f"{min(opening_seconds(folder) for _ in range(3)):.3f} s"
         first_touch, warm = look_up_seconds(folder, texts, others)
-        yield look_up_row("Top 10, first touch", first_touch, "10x")
-        yield look_up_row("Top 10, warm", warm, "100x")
+        yield look_up_row("Top 10, first touch", first_touch)
+        yield look_up_row("Top 10, warm", warm)
         alone = sum(seconds(partial(ESA(folder).concepts, text)) for text in texts)
-        yield look_up_row("Top 10, each text on a fresh opening", alone, "")
+        yield look_up_row("Top 10, each text on a fresh opening", alone)
         copy = Path(scratch) / "copy"
-        yield "`esa optimize`", f"{seconds(lambda: optimize(folder, copy)):.2f} s", ""
-        yield look_up_row("Top 10 on the copy, first touch", look_up_seconds(copy, texts, others)[0], "")
+        yield "`esa optimize`", f"{seconds(lambda: optimize(folder, copy)):.2f} s"
+        yield look_up_row("Top 10 on the copy, first touch", look_up_seconds(copy, texts, others)[0])
 
 
 def main() -> None:
@@ -121,7 +121,7 @@ def main() -> None:
         folder = stock_index(name)
         documents = index.open_dir(folder, readonly=True).doc_count()
         rows = list(measure(folder, texts[:QUERIES], texts[QUERIES:]))
-        print_table((f"{documents:,} articles", "Measured", "Target"), rows)
+        print_table((f"{documents:,} articles", "Measured"), rows)
 
 
 if __name__ == "__main__":

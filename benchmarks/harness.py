@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -16,6 +17,7 @@ DATA = Path(os.environ.get("ESA_BENCHMARK_DATA") or Path(__file__).parents[2] / 
 WORK = Path(os.environ.get("ESA_BENCHMARK_WORK") or Path(tempfile.gettempdir()) / "esa-benchmarks")
 """Generated corpora and indexes stay here between runs."""
 ESA_COMMAND = str(Path(sys.executable).with_name("esa"))
+ACCURACY_PAGE = Path(__file__).parents[1] / "docs" / "accuracy.md"
 
 
 class Run(NamedTuple):
@@ -61,3 +63,11 @@ def markdown_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> s
 
 def print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
     print(f"\n{markdown_table(header, rows)}", flush=True)
+
+
+def write_accuracy_table(name: str, header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    """Print a table, and put it in docs/accuracy.md in place of the one under `<!-- table: NAME -->`."""
+    print_table(header, rows)
+    page = ACCURACY_PAGE.read_text(encoding="utf-8")
+    before, marker, after = re.split(rf"(<!-- table: {name} -->\n)(?:\|.*\n)*", page)
+    ACCURACY_PAGE.write_text(f"{before}{marker}{markdown_table(header, rows)}\n{after}", encoding="utf-8")

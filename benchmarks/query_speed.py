@@ -34,17 +34,12 @@ def warmed(index: Path, texts: Sequence[str]) -> ESA:
 
 
 def race(
-    work: str,
-    ours: Callable[[Any], object],
-    peer: str,
-    theirs: Callable[[Any], object],
-    items: Sequence[Any],
-    target: float | None = None,
+    work: str, ours: Callable[[Any], object], peer: str, theirs: Callable[[Any], object], items: Sequence[Any]
 ) -> Comparison:
     """Time per item: the best of several rounds on different items, after one that compiles whatever needs it."""
     shares = [items[turn :: _ROUNDS + 1] for turn in range(_ROUNDS + 1)]
     times = [[seconds(partial(side, share)) / len(share) for side in (ours, theirs)] for share in shares]
-    return Comparison(work, peer, *map(min, zip(*times[1:], strict=True)), target)
+    return Comparison(work, peer, *map(min, zip(*times[1:], strict=True)))
 
 
 def one_by_one(function: Callable[[Any], object]) -> Callable[[Any], object]:
@@ -55,7 +50,7 @@ def comparisons() -> Iterator[Comparison]:
     index, texts = reference_index(), [row["text"] for row in news()]
     esa, pairs = warmed(index, texts), as_pairs(texts)
     scipy = ScipyBaseline(esa, "en")
-    yield race("`relatedness_pairs`, a news pair", esa.relatedness_pairs, "scipy", scipy.pairs, pairs, 10)
+    yield race("`relatedness_pairs`, a news pair", esa.relatedness_pairs, "scipy", scipy.pairs, pairs)
     with ThreadPoolExecutor(THREADS) as pool:
 
         def threaded(share: Any) -> object:
@@ -64,21 +59,20 @@ def comparisons() -> Iterator[Comparison]:
         yield race(
             "`relatedness_pairs`, a news pair", esa.relatedness_pairs, "scipy on 2 threads", threaded, pairs[::-1]
         )
-    yield race("`concepts_batch`, a news text", esa.concepts_batch, "sparse_dot_topn", scipy.top, texts, 2)
-    yield race("`transform`, a news text", esa.transform, "scipy", scipy.transform, texts, 2)
+    yield race("`concepts_batch`, a news text", esa.concepts_batch, "sparse_dot_topn", scipy.top, texts)
+    yield race("`transform`, a news text", esa.transform, "scipy", scipy.transform, texts)
     yield race(
         "One `relatedness` call",
         one_by_one(lambda pair: esa.relatedness(*pair)),
         "scipy",
         one_by_one(lambda pair: scipy.pairs([pair])),
         pairs,
-        5,
     )
     esa.relatedness_matrix(texts[-99:])
     sides = (
         seconds(partial(side, texts[:2000], texts[2000:4000]), 2) for side in (esa.relatedness_matrix, scipy.matrix)
     )
-    yield Comparison("`relatedness_matrix`, 2,000 x 2,000", "scipy and BLAS", *sides, 3)
+    yield Comparison("`relatedness_matrix`, 2,000 x 2,000", "scipy and BLAS", *sides)
     yield from _against_search_engines(esa, texts)
     yield from _first_touch(index, scipy, texts)
     yield from _other_lengths(index, scipy)
@@ -90,14 +84,14 @@ def _against_search_engines(esa: ESA, texts: list[str]) -> Iterator[Comparison]:
     wanted = set(esa.titles)
     rows = {row["title"]: row for corpus in REFERENCE[::-1] for row in records(corpus) if row["title"] in wanted}
     yield race(
-        "`concepts_batch`, a news text", esa.concepts_batch, "bm25s with numba", Bm25s([*rows.values()]).top, texts, 4
+        "`concepts_batch`, a news text", esa.concepts_batch, "bm25s with numba", Bm25s([*rows.values()]).top, texts
     )
     folder = WORK / "indexes" / "tantivy"
     if not folder.exists():
         folder.mkdir()
         build_tantivy(folder, rows.values())
     tantivy = TantivySearch(folder, stop_words("en"))
-    yield race("One `concepts` call", one_by_one(esa.concepts), "tantivy", one_by_one(tantivy.top), texts, 3)
+    yield race("One `concepts` call", one_by_one(esa.concepts), "tantivy", one_by_one(tantivy.top), texts)
     fresh = ESA(reference_index())
     sides = (seconds(partial(one_by_one(side), texts[:200])) / 200 for side in (fresh.concepts, tantivy.top))
     yield Comparison("First touch: the first 200 `concepts` calls, each", "tantivy", *sides)

@@ -61,10 +61,10 @@ def measure_queries(index: Path) -> list[list[str]]:
     )
     command = run(ESA_COMMAND, "concepts", texts[0], "--index", index)
     return [
-        ["Opening", f"{opening:.3f} s", "0.3 s"],
-        ["A sentence's concepts, first touch (median)", f"{first_touch * 1e3:.2f} ms", ""],
-        ["A sentence's concepts, warm (median)", f"{warm * 1e3:.2f} ms", "2 ms"],
-        ["`esa concepts`, the whole process", f"{command.seconds:.2f} s", ""],
+        ["Opening", f"{opening:.3f} s"],
+        ["A sentence's concepts, first touch (median)", f"{first_touch * 1e3:.2f} ms"],
+        ["A sentence's concepts, warm (median)", f"{warm * 1e3:.2f} ms"],
+        ["`esa concepts`, the whole process", f"{command.seconds:.2f} s"],
     ]
 
 
@@ -79,11 +79,8 @@ def main() -> None:
         ["Articles", "Selection", "Concepts", "Time", "Dump", "Peak memory", "Peak disk", "Index"],
         [*(row for _, _, row in builds), whole_row],
     )
-    print(
-        f"\n{sizes[-1] / sizes[0]:g}x the articles took {builds[-1][1] / builds[0][1]:.1f}x the time. "
-        "Targets, from 100,000 to 1,000,000: at most 12x, and under 4 GB of memory."
-    )
-    print_table([f"With {sizes[-1]:,} concepts", "Time", "Target"], measure_queries(whole_index))
+    print(f"\n{sizes[-1] / sizes[0]:g}x the articles took {builds[-1][1] / builds[0][1]:.1f}x the time.")
+    print_table([f"With {sizes[-1]:,} concepts", "Time"], measure_queries(whole_index))
 
 
 if __name__ == "__main__":

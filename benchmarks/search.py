@@ -1,4 +1,7 @@
-"""Search by meaning: `python -m benchmarks.search accuracy|speed`."""
+"""Search by meaning: `python -m benchmarks.search accuracy|speed`.
+
+`accuracy` rewrites its table in docs/accuracy.md.
+"""
 
 import csv
 import json
@@ -12,7 +15,7 @@ import numpy as np
 from whoosh import analysis, fields, index, qparser
 
 from benchmarks.data import CORPORA, news, records, reference_index
-from benchmarks.harness import DATA, ESA_COMMAND, WORK, print_table, run, seconds
+from benchmarks.harness import DATA, ESA_COMMAND, WORK, print_table, run, seconds, write_accuracy_table
 from esa_search import ESA, Collection
 
 CRANFIELD = DATA / "tasks" / "cranfield"
@@ -48,7 +51,7 @@ def accuracy() -> None:
             for one in queries
         ]
         rows.append([name, *(f"{np.mean(part):.3f}" for part in (scores, scores[::2], scores[1::2]))])
-    print_table(["Cranfield, nDCG@10", "All queries", "Odd (tuned on)", "Even (held out)"], rows)
+    write_accuracy_table("search", ["nDCG@10", "All queries", "Odd (tuned on)", "Even (held out)"], rows)
 
 
 def stock_index(folder: Path, documents: list[dict[str, Any]]) -> Any:
