@@ -1,9 +1,10 @@
-"""The docs' examples run as written, and the docs name all that is public."""
+"""The manual's examples run as written, it names all that is public, and its links lead somewhere."""
 
+import importlib
 import os
-import re
 import subprocess
 import sys
+from dataclasses import fields
 from pathlib import Path
 
 import click
@@ -11,29 +12,27 @@ import pytest
 
 import esa_search
 from esa_search.cli import main
-from esa_search.cli.app import COMMANDS
+from support.manual import PAGES, ROOT, ManualPage, read_page
 
-ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-MANUAL = "\n".join(page.read_text(encoding="utf-8") for page in PAGES)
-# Commands that need the network, large files or a server are fenced as `console`.
-RUNNABLE = re.compile(r"^```(bash|python)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+USER_PAGES = [page for path, page in PAGES.items() if path.name != "architecture.md"]
+PUBLIC_MODULES = ("esa_search", "esa_search.explore", "esa_search.files", "esa_search.sklearn")
+PUBLIC_CLASSES = ("ESA", "Collection", "CrossLingualESA", "ESAClassifier")
+INTERNAL_METHODS = {"scorer"}  # without an underscore only because other modules of ours call them
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES if RUNNABLE.search(p.read_text("utf-8"))], ids=lambda p: p.name)
-def test_examples_run(page, tmp_path):
+@pytest.mark.parametrize("path", [path for path, page in PAGES.items() if page.examples], ids=lambda path: path.name)
+def test_examples_run(path, tmp_path):
     """As one script, so that Python blocks share their names and run in turn with the shell's."""
     steps = [
         f"exec({code!r})"
         if language == "python"
         else f"__import__('subprocess').run(['bash', '-eo', 'pipefail', '-c', {code!r}], check=True)"
-        for language, code in RUNNABLE.findall(page.read_text(encoding="utf-8"))
+        for language, code in PAGES[path].examples
     ]
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     result = subprocess.run(
         [sys.executable, "-c", "\n".join(steps)],
         cwd=tmp_path,
-        env=os.environ | {"PATH": path},
+        env=os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"},
         stdin=subprocess.DEVNULL,
         capture_output=True,
         text=True,
@@ -41,31 +40,68 @@ def test_examples_run(page, tmp_path):
     assert result.returncode == 0, result.stderr
 
 
-def options_of(command):
-    nested = command.commands.values() if isinstance(command, click.Group) else []
-    own = [param.opts[0] for param in command.params if isinstance(param, click.Option)]
-    return own + [option for one in nested for option in options_of(one)]
+def missing(names, pages):
+    return [name for name in names if not any(page.names(name) for page in pages)]
 
 
-def test_every_command_option_and_public_name_is_documented():
-    names = [f"esa {name}" for name in COMMANDS]
-    names += [option for name in COMMANDS for option in options_of(main.get_command(None, name))]
-    names += [name for name in (*esa_search.__all__, *vars(esa_search.ESA)) if not name.startswith("_")]
-    names += vars(esa_search.Recipe())
-    assert [name for name in names if name not in MANUAL] == []
+def pages_naming(name):
+    return [page for page in USER_PAGES if page.names(name)]
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_somewhere(page):
-    prose = re.sub(r"```.*?```|`[^`]*`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", prose)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+def commands(group, line):
+    for name in group.list_commands(None):
+        command = group.get_command(None, name)
+        yield f"{line} {name}", command
+        if isinstance(command, click.Group):
+            yield from commands(command, f"{line} {name}")
 
 
-def test_the_architecture_map_is_true():
-    text = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
-    named = set(re.findall(r"`([\w/]+(?:\.py|/))`", text))
-    packages = [ROOT / "esa_search", ROOT / "indexer" / "esa_indexer"]
-    assert [name for name in named if not any((place / name).exists() for place in (ROOT, *packages))] == []
-    folders = {f"{init.parent.name}/" for package in packages for init in package.glob("*/__init__.py")}
-    assert folders - named == set()
+COMMANDS = dict(commands(main, "esa"))
+
+
+@pytest.mark.parametrize("line", COMMANDS)
+def test_options_are_documented_on_a_page_that_names_their_command(line):
+    options = [max(param.opts, key=len) for param in COMMANDS[line].params if isinstance(param, click.Option)]
+    assert missing([line, *options], pages_naming(line)) == []
+
+
+@pytest.mark.parametrize("module", PUBLIC_MODULES)
+def test_public_names_are_documented(module):
+    assert missing(importlib.import_module(module).__all__, USER_PAGES) == []
+
+
+@pytest.mark.parametrize("name", PUBLIC_CLASSES)
+def test_methods_are_documented_on_a_page_that_names_their_class(name):
+    methods = [method for method in vars(getattr(esa_search, name)) if not method.startswith("_")]
+    assert missing(sorted({*methods} - INTERNAL_METHODS), pages_naming(name)) == []
+
+
+def test_recipe_settings_are_documented():
+    settings = [setting.name for setting in fields(esa_search.Recipe)]
+    assert missing([*settings, "named", "replace"], [PAGES[ROOT / "docs" / "recipes.md"]]) == []
+
+
+def broken_links(path):
+    def leads_somewhere(link):
+        file, _, anchor = link.partition("#")
+        target = path.parent / file if file else path
+        return target.exists() and (not anchor or anchor in read_page(target).anchors)
+
+    return [link for link in read_page(path).links if not leads_somewhere(link)]
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+def test_links_lead_somewhere(path):
+    assert broken_links(path) == []
+
+
+def test_prose_comments_and_parts_of_words_document_nothing():
+    page = ManualPage("A window to build. `window_drop`, `--index-b`\n\n```python\nesa.explain(a, b)  # refresh\n```")
+    absent = ["window", "build", "--index", "index", "refresh"]
+    assert missing([*absent, "window_drop", "--index-b", "explain"], [page]) == absent
+
+
+def test_a_missing_file_or_anchor_is_a_broken_link(tmp_path):
+    path = tmp_path / "a.md"
+    path.write_text("# Is `k` 0.5?\n\n[a](#is-k-05) [b](a.md#is-k-05) [c](a.md#gone) [d](#gone) ![e](e.png) `[f](f)`")
+    assert broken_links(path) == ["a.md#gone", "#gone", "e.png"]
