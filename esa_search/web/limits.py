@@ -1,4 +1,4 @@
-"""What a request may ask for."""
+"""What a client may ask for."""
 
 HEAD_BYTES = 65_536
 """The URL and the headers."""
@@ -13,3 +13,8 @@ LABELS = 1_000
 K = 1_000
 CONCEPTS_PER_ANSWER = 200_000
 SCORES_PER_ANSWER = 1_000_000
+CONNECTIONS = 10_000
+BYTES_PER_SECOND = 10_000
+"""The least that a client must send or read while the server waits for it."""
+STALL_SECONDS = 10
+"""How far it may fall behind that rate."""
