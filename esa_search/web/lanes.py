@@ -1,10 +1,12 @@
 """Decides where a request is worked on, so that large ones do not hold up small ones."""
 
+import asyncio
 import copy
 from collections.abc import Callable
 from typing import Any
 
-from anyio import CapacityLimiter, to_thread
+from anyio import CancelScope, CapacityLimiter, to_thread
+from starlette.requests import Request
 from starlette.responses import Response
 
 from esa_search.esa import ESA
@@ -15,6 +17,7 @@ _LARGE = 20_000
 """In characters read, plus results written."""
 _INTERACTIVE_THREADS = 4
 MOST_WAITING = 32
+_CLIENT_CLOSED_REQUEST = 499
 
 
 class Lanes:
@@ -25,11 +28,24 @@ class Lanes:
         self.bulk.jobs = max(esa.jobs - 1, 1)
         self._interactive_turns, self._bulk_turns = CapacityLimiter(_INTERACTIVE_THREADS), CapacityLimiter(1)
 
-    async def answer(self, work: Work, size: int = 0) -> Response:
+    async def answer(self, request: Request, work: Work, size: int = 0) -> Response:
+        """If the client leaves, waiting work never starts, and running work ends at its next `check_cancelled`."""
         if size <= _LARGE:
             esa, turns = self.main, self._interactive_turns
         elif self._bulk_turns.statistics().tasks_waiting < MOST_WAITING:
             esa, turns = self.bulk, self._bulk_turns
         else:
             return refusal(503, f"{MOST_WAITING} large requests are already waiting. Try again later.")
-        return await to_thread.run_sync(lambda: json_response(work(esa)), limiter=turns)
+        with CancelScope() as wanted:
+            watcher = asyncio.create_task(_cancel_on_disconnect(request, wanted))
+            try:
+                return await to_thread.run_sync(lambda: json_response(work(esa)), limiter=turns)
+            finally:
+                watcher.cancel()
+        return Response(status_code=_CLIENT_CLOSED_REQUEST)
+
+
+async def _cancel_on_disconnect(request: Request, scope: CancelScope) -> None:
+    while (await request.receive())["type"] != "http.disconnect":
+        pass
+    scope.cancel()

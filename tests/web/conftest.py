@@ -39,9 +39,9 @@ def service(esa):
 @pytest.fixture(scope="session")
 def serving():
     @contextmanager
-    def serve(service, hosts=()):
+    def serve(service, hosts=(), **server_options):
         with server.listen("127.0.0.1", 0) as listener:
-            running = server.make_server(create_app(service, hosts))
+            running = server.make_server(create_app(service, hosts), **server_options)
             thread = threading.Thread(target=running.run, args=([listener],))
             address = server.address_of(listener)
             thread.start()
