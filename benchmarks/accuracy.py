@@ -109,7 +109,7 @@ def _simple_openings() -> dict[str, str]:
 
 def look_ups(esa: ESA, parity: int) -> dict[str, str]:
     """Queries by the title that they should find. Settings were chosen on those of parity 0."""
-    titles = set(compress(esa.titles, ~esa.interpreter.base.senses()))
+    titles = set(compress(esa.titles, ~esa.knowledge.index.column("sense")))
     return {
         title: text
         for title, text in _simple_openings().items()

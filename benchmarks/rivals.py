@@ -23,16 +23,16 @@ def bag_of_words_and_lsa(esa: ESA) -> dict[str, Measure]:
     from scipy.sparse import csc_matrix
     from sklearn.feature_extraction.text import CountVectorizer
 
-    base = esa.interpreter.base
+    base = esa.knowledge
     terms = base.terms()
-    starts, concepts, counts = base.occurrences(terms, with_names=False).text
+    starts, concepts, counts = base.occurrences(terms).text
     tfidf = TfidfTransformer(sublinear_tf=True)
     corpus = tfidf.fit_transform(
         csc_matrix((counts.astype(np.float32), concepts, starts), (base.size, len(terms))).tocsr()
     )
     svd = TruncatedSVD(_LSA_DIMENSIONS, random_state=0).fit(corpus)
     counter = CountVectorizer(
-        analyzer=lambda text: terms_of(base.analyzers.analyzer, text), vocabulary=[term.decode() for term in terms]
+        analyzer=lambda text: terms_of(base.analyzer, text), vocabulary=[term.decode() for term in terms]
     )
 
     def bag(texts: Sequence[str]) -> Any:

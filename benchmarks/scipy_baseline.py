@@ -12,7 +12,9 @@ from sparse_dot_topn import sp_matmul_topn
 
 from benchmarks.peers import THREADS
 from esa_indexer.analysis.languages import stemmer_name, stop_words
+from esa_indexer.base.rows import stack
 from esa_search import ESA
+from esa_search.scoring.weighting import Weighting
 
 _CHUNK = 250
 
@@ -21,17 +23,9 @@ class ScipyBaseline:
     """Holds the same term vectors as `esa`; making them is not timed. It skips the background correction."""
 
     def __init__(self, esa: ESA, language: str) -> None:
-        terms = esa.interpreter.base.terms()
-        self._matrix = sparse.vstack(
-            [
-                sparse.csr_matrix(
-                    (rows.values * np.repeat(strengths, rows.sizes), rows.ids, rows.starts),
-                    (rows.row_count, len(esa)),
-                    np.float32,
-                )
-                for rows, strengths in esa.interpreter.weigher.term_vectors(terms)
-            ]
-        ).tocsr()
+        terms = esa.knowledge.terms()
+        parts = Weighting(esa.knowledge, esa.recipe, esa.jobs).term_vectors(terms)
+        self._matrix = stack(vectors.times(weights) for vectors, weights in parts).to_csr(len(esa))
         self._columns = {term.decode(): number for number, term in enumerate(terms)}
         self._find, self._stop = re.compile(r"[^\W_]+").findall, stop_words(language)
         self._stem = Stemmer.Stemmer(stemmer_name(language), 100_000).stemWords

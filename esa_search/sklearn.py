@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
+from esa_indexer.base.checks import check_count
 from esa_indexer.base.extras import require
-from esa_indexer.base.rows import Array
+from esa_indexer.base.rows import Array, stack
 from esa_indexer.base.threads import map_threads
-from esa_search.scoring.batches import check_count, text_chunks
+from esa_search.scoring.batches import text_chunks
 from esa_search.scoring.recipe import Recipe
-from esa_search.scoring.stacking import stack
 from esa_search.tasks.classification.by_examples import ESAClassifier
 from esa_search.tasks.classification.estimator import IndexEstimator
 from esa_search.tasks.classification.features import check_levels, features
@@ -57,16 +57,16 @@ class ESAVectorizer(IndexEstimator, TransformerMixin, BaseEstimator, auto_wrap_o
         return self
 
     def transform(self, X: Iterable[str]) -> "csr_matrix":
-        """A float32 row of length 1 per text, or an empty one: shape (texts, concepts)."""
+        """A float32 row of norm 1 per text, or an empty one: shape (texts, concepts)."""
         interpreter = self._interpreter()
         chunks = map_threads(partial(features, interpreter, *self._settings()), text_chunks(X), self._esa().jobs)
-        matrix = stack(chunks, interpreter.base.size)
+        matrix = stack(chunks).to_csr(interpreter.size)
         matrix.sort_indices()  # libsvm and others count on it
         return matrix
 
     def get_feature_names_out(self, input_features: Any = None) -> Array:
         """The concepts' titles. One that several concepts share is followed by the id, as in "bank #17"."""
-        titles = self._interpreter().base.catalogue.titles
+        titles = self._interpreter().catalogue.titles
         counts = Counter(titles)
         return np.array([f"{title} #{id}" if counts[title] > 1 else title for id, title in enumerate(titles)], object)
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from esa_search.cli.options import json_option, overwrite_option
+from esa_search.cli.options import json_option, overwrite_option, table_options
 from esa_search.cli.output import format_size, notice, print_facts, print_json
 
 if TYPE_CHECKING:
@@ -31,9 +31,7 @@ _COUNT = click.IntRange(min=0)
 @click.option(
     "--max-concepts", type=click.IntRange(min=1), metavar="N", help="Keep the best linked. [wikipedia: 250000]"
 )
-@click.option("--title-column", metavar="NAME", help="The column with the titles.")
-@click.option("--text-column", metavar="NAME", multiple=True, help="The column with the texts. Repeat it for several.")
-@click.option("--group-by", metavar="COLUMN", help="Merge rows into one concept for each value.")
+@table_options
 @click.option("--allow-partial", is_flag=True, help="Index what there is of a dump that is cut short.")
 @click.option(
     "--pages", metavar="WARC", multiple=True, help="Crawled pages of a web directory's sites. Repeat it for several."
@@ -43,7 +41,7 @@ _COUNT = click.IntRange(min=0)
 @click.option("--jobs", type=click.IntRange(min=1), metavar="N", help="How many cores to use. [default: all]")
 @click.option("--scheduler", metavar="ADDRESS", help="Count on this Dask cluster.")
 @json_option
-def command(sources: tuple[str, ...], text_column: tuple[str, ...], as_json: bool, **options: Any) -> None:
+def command(sources: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Build an index from a wiki, a dump or your own documents.
 
     A SOURCE is a file, a folder, a wiki's name (simplewiki, enwiki, dewiki, ...) or `wordnet`.
@@ -59,7 +57,7 @@ def command(sources: tuple[str, ...], text_column: tuple[str, ...], as_json: boo
     """
     from esa_indexer.building.build import build
 
-    report = build(list(sources), text_column=text_column or None, **options)
+    report = build(list(sources), **options)
     if as_json:
         print_json(asdict(report))
     else:

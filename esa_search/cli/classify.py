@@ -4,19 +4,22 @@ import sys
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice, tee
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from esa_search.cli.options import esa_options, json_option
-from esa_search.cli.output import name_unknown, notice, print_table, spreadsheet_cells
+from esa_search.cli.options import esa_options, json_option, k_option
+from esa_search.cli.output import joined_titles, name_unknown, notice, print_table, shortened
+from esa_search.cli.streams import write_json_array, write_tsv
 from esa_search.esa import ESA
+from esa_search.files import read_texts
+from esa_search.files.labels import read_examples, read_labels, split_label
+from esa_search.results.classification import Classification
+from esa_search.tasks.classification.by_examples import ESAClassifier
+from esa_search.tasks.classification.by_labels import label_scorer
+from esa_search.tasks.classification.labels import checked
 
-if TYPE_CHECKING:
-    from esa_search.tasks.classification.result import Classification
-
-Chunk = tuple[list[str], list["Classification"]]
-_SHOWN_CHARACTERS = 60
+Chunk = tuple[list[str], list[Classification]]
 _UNLABELLED_EXAMINED = 100
 
 
@@ -32,9 +35,7 @@ _UNLABELLED_EXAMINED = 100
 @click.option("--file", metavar="FILE", help="A text on each line, or a table. [default: standard input]")
 @click.option("--text-column", metavar="NAME", help="The column of texts in the tables.")
 @click.option("--refine", is_flag=True, help="Adapt the labels to the texts, which are then all read first.")
-@click.option(
-    "-k", default=3, type=click.IntRange(min=0), show_default=True, help="How many deciding concepts; 0 is faster."
-)
+@k_option("How many deciding concepts; 0 is faster.", default=3, least=0)
 @esa_options
 @json_option
 def command(
@@ -62,9 +63,6 @@ def command(
       esa classify --file mail.csv --text-column body --labels-file labels.txt > labelled.tsv
       esa classify --file new.txt --examples labelled.csv --json
     """
-    from esa_search.tasks.classification.by_labels import label_scorer
-    from esa_search.tasks.classification.result import classifications
-
     if [bool(label) or names is not None, labels_file is not None, examples is not None].count(True) != 1:
         raise click.UsageError("Give the labels in one way: --label or --labels, --labels-file, or --examples.")
     if refine and examples is not None:
@@ -76,25 +74,23 @@ def command(
     if examples is None:
         labels = _labels(label, names, labels_file)
         esa, unlabelled = ESA(**opening), list(given) if refine else []
-        scorer, classes = label_scorer(esa.interpreter, labels, unlabelled, esa.jobs), list(labels)
+        scorer = label_scorer(esa.interpreter, labels, unlabelled, esa.jobs)
         given = unlabelled or given
     else:
-        from esa_search.files.labels import read_examples
-        from esa_search.tasks.classification.by_examples import ESAClassifier
-
         esa = ESA(**opening)
-        classifier = ESAClassifier(esa).fit(*read_examples(examples, text_column, label_column))
-        scorer, classes = classifier.scorer(), classifier.classes_.tolist()
+        scorer = ESAClassifier(esa).fit(*read_examples(examples, text_column, label_column)).scorer()
     given, echoed = tee(given)
-    results = classifications(scorer, classes, given, k, explain_now=True)
+    results = scorer.classify(given, k, explain_now=True)
     chunks = _noting_unlabelled(esa, ((list(islice(echoed, len(chunk))), chunk) for chunk in results))
-    (_print_json if as_json else _print_aligned if typed else _print_rows)(chunks)
+    if as_json:
+        write_json_array(map(_as_objects, chunks))
+    elif typed:
+        _print_aligned(chunks)
+    else:
+        write_tsv(("label", "score", "concepts", "text"), map(_as_columns, chunks))
 
 
 def _labels(described: tuple[str, ...], names: str | None, file: Path | None) -> dict[str, str]:
-    from esa_search.files.labels import read_labels, split_label
-    from esa_search.tasks.classification.labels import checked
-
     if file is not None:
         return read_labels(file)
     if names is not None and ":" in names:
@@ -103,8 +99,6 @@ def _labels(described: tuple[str, ...], names: str | None, file: Path | None) ->
 
 
 def _read(file: str | None, column: str | None) -> Iterator[str]:
-    from esa_search.files import read_texts
-
     if file is None and sys.stdin.isatty():
         raise click.UsageError("Give texts, or --file, or pipe texts in.")
     return chain.from_iterable(read_texts(file or "-", column))
@@ -122,47 +116,21 @@ def _noting_unlabelled(esa: ESA, chunks: Iterable[Chunk]) -> Iterator[Chunk]:
         name_unknown([word for text in examined for word in esa.unknown_words(text)])
 
 
-def _titles(result: "Classification") -> str:
-    return "; ".join([concept.title for concept in result.concepts])
-
-
 def _print_aligned(chunks: Iterable[Chunk]) -> None:
     rows = [
-        (result.label or "(none)", f"{result.score:.4f}", _titles(result), _shortened(text))
+        (result.label or "(none)", f"{result.score:.4f}", joined_titles(result.concepts), shortened(text))
         for chunk in chunks
         for text, result in zip(*chunk, strict=True)
     ]
     print_table(("Label", "Score", "Concepts", "Text"), rows, {"Score"})
 
 
-def _shortened(text: str) -> str:
-    return text if len(text) <= _SHOWN_CHARACTERS else text[: _SHOWN_CHARACTERS - 3] + "..."
+def _as_columns(chunk: Chunk) -> list[list[Any]]:
+    texts, results = chunk
+    titles = [joined_titles(result.concepts) for result in results]
+    return [[result.label or "" for result in results], [result.score for result in results], titles, texts]
 
 
-def _print_rows(chunks: Iterable[Chunk]) -> None:
-    header = "label\tscore\tconcepts\ttext\n"
-    for texts, results in chunks:
-        rows = zip(
-            spreadsheet_cells([result.label or "" for result in results]),
-            [f"{result.score:.6f}" for result in results],
-            spreadsheet_cells(list(map(_titles, results))),
-            spreadsheet_cells(texts),
-            strict=True,
-        )
-        sys.stdout.write(header + "\n".join(map("\t".join, rows)) + "\n")
-        header = ""
-
-
-def _print_json(chunks: Iterable[Chunk]) -> None:
-    import orjson
-
-    opening = b"[\n"
-    for chunk in chunks:
-        # An argument that was not valid UTF-8 holds surrogates, which orjson refuses.
-        rows = [
-            {"text": text.encode(errors="replace").decode()} | result.as_dict()
-            for text, result in zip(*chunk, strict=True)
-        ]
-        click.echo(opening + b",\n".join(map(orjson.dumps, rows)), nl=False)
-        opening = b",\n"
-    click.echo("[]" if opening == b"[\n" else "\n]")
+def _as_objects(chunk: Chunk) -> list[dict[str, Any]]:
+    # An argument that was not valid UTF-8 holds surrogates, which JSON cannot.
+    return [{"text": text.encode(errors="replace").decode()} | one.as_dict() for text, one in zip(*chunk, strict=True)]

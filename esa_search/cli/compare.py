@@ -1,16 +1,16 @@
 """`esa compare`"""
 
-import sys
-from itertools import chain
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 import click
 import numpy as np
 
-from esa_search.cli.options import esa_options, given_text, json_option
-from esa_search.cli.output import name_unknown, notice, print_json, print_table, spreadsheet_cells
+from esa_search.cli.options import esa_options, given_text, json_option, k_option
+from esa_search.cli.output import name_unknown, notice, print_json, print_table
+from esa_search.cli.streams import write_json_array, write_tsv
 from esa_search.esa import ESA
-from esa_search.scoring.evidence import Explanation
+from esa_search.results.explanation import Explanation
 
 if TYPE_CHECKING:
     from esa_search.tasks.cross_lingual.esa import CrossLingualESA
@@ -22,7 +22,7 @@ _ZERO_PAIRS_EXAMINED = 100
 @click.argument("a", required=False)
 @click.argument("b", required=False)
 @click.option("--explain", is_flag=True, help="Show the shared concepts and the words behind them.")
-@click.option("-k", default=10, type=click.IntRange(min=1), show_default=True, help="How many concepts to explain.")
+@k_option("How many concepts to explain.")
 @click.option("--files", is_flag=True, help="A and B are files. In any case, - is standard input.")
 @click.option("--pairs", metavar="FILE", help="Score each row of a two-column file, or of standard input for -.")
 @click.option("--index-b", metavar="DIR", help="The index for B, if that is in another language.")
@@ -86,30 +86,26 @@ def _print_explanation(explanation: Explanation) -> None:
 
 
 def _score_file(esa: "ESA | CrossLingualESA", path: str, as_json: bool) -> None:
-    """Streams, so that memory stays flat."""
-    import orjson
-
     from esa_search.files import read_pairs
 
-    zero_count = 0
-    zero_pairs: list[tuple[str, str]] = []
-    opening = "[\n" if as_json else "a\tb\tscore\n"
-    for pairs in filter(None, read_pairs(path)):
+    chunks = _scored(esa, filter(None, read_pairs(path)))
+    if as_json:
+        write_json_array(
+            [{"a": a, "b": b, "score": score} for a, b, score in zip(*chunk, strict=True)] for chunk in chunks
+        )
+    else:
+        write_tsv(("a", "b", "score"), chunks)
+
+
+def _scored(esa: "ESA | CrossLingualESA", chunks: Iterable[list[tuple[str, str]]]) -> Iterator[list[list[Any]]]:
+    """Columns of first texts, second texts and scores. At the end, it names unknown words behind scores of 0."""
+    zero_count, zero_pairs = 0, list[tuple[str, str]]()
+    for pairs in chunks:
         scores = esa.relatedness_pairs(pairs)
-        if as_json:
-            rows = [{"a": a, "b": b, "score": score} for (a, b), score in zip(pairs, scores.tolist(), strict=True)]
-            click.echo(opening.encode() + orjson.dumps(rows)[1:-1], nl=False)
-        else:
-            cells: list[Any] = [None] * (3 * len(pairs))
-            texts = spreadsheet_cells(list(chain.from_iterable(pairs)))
-            cells[0::3], cells[1::3], cells[2::3] = texts[0::2], texts[1::2], scores.tolist()
-            sys.stdout.write(opening + "%s\t%s\t%.6f\n" * len(pairs) % tuple(cells))
-        opening = ",\n" if as_json else ""
+        yield [[a for a, _ in pairs], [b for _, b in pairs], scores.tolist()]
         zeros = np.flatnonzero(scores == 0)
         zero_count += len(zeros)
         zero_pairs += [pairs[number] for number in zeros[: _ZERO_PAIRS_EXAMINED - len(zero_pairs)]]
-    if as_json:
-        click.echo("[]" if opening == "[\n" else "\n]")
     if unknown := [word for pair in zero_pairs for words in _unknown_words(esa, *pair) for word in words]:
         notice(f"Pairs that score 0: {zero_count:,}. The first {len(zero_pairs)} were read for unknown words.")
         name_unknown(unknown)

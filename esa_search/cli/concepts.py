@@ -5,16 +5,16 @@ from typing import Any
 
 import click
 
-from esa_search.cli.options import esa_options, given_text, json_option
-from esa_search.cli.output import name_unknown, notice, print_json, print_table
+from esa_search.cli.options import esa_options, file_option, given_text, json_option, k_option
+from esa_search.cli.output import as_dicts, name_unknown, notice, print_json, print_table
 from esa_search.esa import ESA
 from esa_search.results.concepts import Concept
 
 
 @click.command("concepts")
 @click.argument("text", required=False)
-@click.option("-k", default=10, type=click.IntRange(min=1), show_default=True, help="How many concepts.")
-@click.option("--file", metavar="FILE", help="Read the text from a file. Without TEXT it comes from standard input.")
+@k_option("How many concepts.")
+@file_option
 @esa_options
 @json_option
 def command(text: str | None, k: int, file: str | None, as_json: bool, **opening: Any) -> None:
@@ -34,7 +34,7 @@ def look_up(esa: ESA, text: str, k: int, as_json: bool = False) -> None:
     concepts, unknown = esa.concepts(text, k), esa.unknown_words(text)
     name_unknown(unknown)
     if as_json:
-        print_json({"concepts": [concept._asdict() for concept in concepts], "unknown": unknown})
+        print_json({"concepts": as_dicts(concepts), "unknown": unknown})
     elif concepts:
         print_concepts(concepts)
     else:

@@ -5,7 +5,12 @@ from typing import Any
 
 import click
 
-from esa_search.cli.options import RECIPE_HELP, index_option, json_option, reading_options
+from esa_search.cli.options import (
+    RECIPE_HELP,
+    field_options,
+    index_option,
+    json_option,
+)
 from esa_search.cli.output import print_json, print_table
 
 
@@ -31,7 +36,7 @@ from esa_search.cli.output import print_json, print_table
 @click.option(
     "--plot", type=click.Path(dir_okay=False, path_type=Path), help="Save a scatter plot (.png, .svg or .pdf)."
 )
-@reading_options
+@field_options
 @json_option
 def command(
     files: tuple[str, ...], recipes: tuple[str, ...], resamples: int, plot: Path | None, as_json: bool, **opening: Any

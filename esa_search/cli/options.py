@@ -11,7 +11,7 @@ import click
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 
-def together(*decorators: Decorator) -> Decorator:
+def combined(*decorators: Decorator) -> Decorator:
     def apply(function: Callable[..., Any]) -> Callable[..., Any]:
         for decorator in reversed(decorators):
             function = decorator(function)
@@ -30,9 +30,24 @@ def _weighted_fields(
         raise click.BadParameter(f"{' '.join(specs)!r} is not NAME or NAME=WEIGHT, such as title=3.") from None
 
 
+def k_option(help: str, default: int = 10, least: int = 1) -> Decorator:
+    return click.option("-k", default=default, type=click.IntRange(min=least), show_default=True, help=help)
+
+
+file_option = click.option(
+    "--file", metavar="FILE", help="Read the text from a file. Without TEXT it comes from standard input."
+)
+table_options = combined(
+    click.option("--title-column", metavar="NAME", help="The column with the titles."),
+    click.option(
+        "--text-column", metavar="NAME", multiple=True, callback=lambda context, option, names: names or None,
+        help="The column with the texts. Repeat it for several.",
+    ),
+    click.option("--group-by", metavar="COLUMN", help="Merge rows into one document for each value."),
+)  # fmt: skip
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 overwrite_option = click.option("--overwrite", is_flag=True, help="Replace an index that is already there.")
-reading_options = together(
+field_options = combined(
     click.option(
         "--field", multiple=True, metavar="NAME[=WEIGHT]", callback=_weighted_fields,
         help="The text field of another application's index. Repeat it for several.",
@@ -45,8 +60,8 @@ index_option = click.option(
     "--index", metavar="DIR", help="An index's folder, or a wiki's name. [default: $ESA_INDEX, else the starter]"
 )
 RECIPE_HELP = "default or paper, perhaps with changes: default,top_concepts=500"
-esa_options = together(
-    index_option, click.option("--recipe", default="default", metavar="NAME", help=RECIPE_HELP), reading_options
+esa_options = combined(
+    index_option, click.option("--recipe", default="default", metavar="NAME", help=RECIPE_HELP), field_options
 )
 """The command receives them under the names of `ESA`'s arguments."""
 

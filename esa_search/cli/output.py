@@ -3,14 +3,16 @@
 import json
 import re
 import unicodedata
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 import click
 
+from esa_search.results.concepts import Concept
+from esa_search.results.display import unknown_words_note
+
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
-_FORMULA_START = re.compile(r"[ ]*[=+\-@\"]")
-_MOST_WORDS_NAMED = 20
+_SHOWN_CHARACTERS = 60
 
 
 def printable(text: str) -> str:
@@ -18,14 +20,16 @@ def printable(text: str) -> str:
     return text if text.isprintable() else _CONTROL.sub(" ", text)
 
 
-def spreadsheet_cells(texts: Sequence[str]) -> Sequence[str]:
-    """For tab-separated output. An apostrophe keeps a spreadsheet from taking a text for a formula or a quotation."""
-    together = "".join(texts)
-    if not together.isprintable():
-        texts = [printable(text) for text in texts]
-    if not {text[:1] for text in texts}.isdisjoint(' =+-@"'):
-        texts = [f"'{text}" if _FORMULA_START.match(text) else text for text in texts]
-    return texts
+def shortened(text: str) -> str:
+    return text if len(text) <= _SHOWN_CHARACTERS else f"{text[: _SHOWN_CHARACTERS - 3]}..."
+
+
+def joined_titles(concepts: Iterable[Concept]) -> str:
+    return "; ".join([concept.title for concept in concepts])
+
+
+def as_dicts(records: Iterable[Any]) -> list[dict[str, Any]]:
+    return [record._asdict() for record in records]
 
 
 def print_table(header: Sequence[str], rows: Sequence[Sequence[object]], right: Collection[str] = ()) -> None:
@@ -54,10 +58,9 @@ def notice(message: str) -> None:
     click.echo(printable(message), err=True)
 
 
-def name_unknown(words: Sequence[str]) -> None:
-    if distinct := list(dict.fromkeys(words)):
-        more = f" and {len(distinct) - _MOST_WORDS_NAMED:,} more" if len(distinct) > _MOST_WORDS_NAMED else ""
-        notice(f"Unknown words: {', '.join(distinct[:_MOST_WORDS_NAMED])}{more}")
+def name_unknown(words: Iterable[str]) -> None:
+    if note := unknown_words_note(words):
+        notice(note)
 
 
 def format_size(size: int) -> str:

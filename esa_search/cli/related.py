@@ -1,24 +1,20 @@
 """`esa related`"""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from esa_search.cli.concepts import print_concepts
-from esa_search.cli.options import esa_options, given_text, json_option
-from esa_search.cli.output import name_unknown, notice, print_json, print_table
+from esa_search.cli.options import esa_options, file_option, given_text, json_option, k_option
+from esa_search.cli.output import as_dicts, name_unknown, notice, print_json, print_table
 from esa_search.esa import ESA
-
-if TYPE_CHECKING:
-    from esa_search.tasks.related.neighbours import RelatedWord
 
 
 @click.command("related")
 @click.argument("text", required=False)
 @click.option("--concept", metavar="TITLE", help="Show the concepts nearest to this one, and its own words.")
-@click.option("-k", default=10, type=click.IntRange(min=1), show_default=True, help="How many results.")
-@click.option("--file", metavar="FILE", help="Read the text from a file. Without TEXT it comes from standard input.")
+@k_option("How many results.")
+@file_option
 @esa_options
 @json_option
 def command(text: str | None, concept: str | None, k: int, file: str | None, as_json: bool, **opening: Any) -> None:
@@ -43,7 +39,7 @@ def show_related_words(esa: ESA, text: str, k: int, as_json: bool = False) -> No
     words, unknown = esa.related_words(text, k), esa.unknown_words(text)
     name_unknown(unknown)
     if as_json:
-        print_json({"words": _as_dicts(words), "unknown": unknown})
+        print_json({"words": as_dicts(words), "unknown": unknown})
     elif words:
         rows = [(rank, f"{w.score:.3f}", w.word, "; ".join(w.concepts)) for rank, w in enumerate(words, 1)]
         print_table(("#", "Score", "Word", "Shared concepts"), rows, {"#", "Score"})
@@ -54,13 +50,9 @@ def show_related_words(esa: ESA, text: str, k: int, as_json: bool = False) -> No
 def show_related_concepts(esa: ESA, title: str, k: int, as_json: bool = False) -> None:
     concepts, words = esa.related_concepts(title, k), esa.concept_words(title, k)
     if as_json:
-        print_json({"concepts": [concept._asdict() for concept in concepts], "words": _as_dicts(words)})
+        print_json({"concepts": as_dicts(concepts), "words": as_dicts(words)})
     elif concepts:
         print_concepts(concepts)
         notice(f"By way of its words: {', '.join(word.word for word in words)}")
     else:
         notice("No related concepts: its words evoke no other.")
-
-
-def _as_dicts(words: Sequence["RelatedWord"]) -> list[dict[str, Any]]:
-    return [word._asdict() for word in words]

@@ -1,30 +1,30 @@
 """`esa search`"""
 
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, starmap
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 from click.core import ParameterSource
 
-from esa_search.cli.options import esa_options, given_text, json_option, together
-from esa_search.cli.output import notice, print_facts, print_json, print_table, spreadsheet_cells
+from esa_search.cli.options import combined, esa_options, file_option, given_text, json_option, k_option, table_options
+from esa_search.cli.output import as_dicts, joined_titles, notice, print_facts, print_json, print_table, shortened
+from esa_search.cli.streams import write_json_array, write_tsv
 from esa_search.esa import ESA
+from esa_search.results.matches import Hit
 from esa_search.scoring.batches import text_chunks
+from esa_search.tasks.search.collection import MODES, Collection
+from esa_search.tasks.search.origin import open_origin
 
-if TYPE_CHECKING:
-    from esa_search.tasks.search.collection import Collection, Hit
-
-_LONGEST_TITLE = 60
 _WORDS_SHOWN = 5
 _QUERY_CHARACTERS = 4_000  # at once; their hits hold whole texts
 _collection_option = click.option("--collection", required=True, metavar="DIR", help="The collection's folder.")
-_ranking_options = together(
+_ranking_options = combined(
     _collection_option,
-    click.option("-k", default=10, type=click.IntRange(min=1), show_default=True, help="How many documents."),
+    k_option("How many documents."),
     click.option(
-        "--mode", default="fused", type=click.Choice(["fused", "concepts", "bm25"], case_sensitive=False),
+        "--mode", default="fused", type=click.Choice(MODES, case_sensitive=False),
         show_default=True, help="Rank by concepts and words together, or by one of them.",
     ),
     esa_options,
@@ -57,24 +57,18 @@ def command() -> None:
 @_collection_option
 @click.option("--overwrite", is_flag=True, help="Replace a collection that is already there.")
 @click.option("--language", metavar="CODE", help="Picks the stemmer for BM25. [default: the index's, else en]")
-@click.option("--title-column", metavar="NAME", help="The column with the titles.")
-@click.option("--text-column", metavar="NAME", multiple=True, help="The column with the texts. Repeat it for several.")
-@click.option("--group-by", metavar="COLUMN", help="Merge rows into one document for each value.")
+@table_options
 @esa_options
 @json_option
-def index(
-    sources: tuple[str, ...], collection: str, text_column: tuple[str, ...], as_json: bool, **opening: Any
-) -> None:
+def index(sources: tuple[str, ...], collection: str, as_json: bool, **opening: Any) -> None:
     """Save documents as a collection. A SOURCE is anything that `esa build` reads.
 
     \b
     Example:
       esa search index tickets.csv --title-column subject --collection tickets --index wiki
     """
-    from esa_search.tasks.search.collection import Collection
-
-    options = {name: opening.pop(name) for name in ("overwrite", "language", "title_column", "group_by")}
-    made = Collection.build(list(sources), collection, ESA(**opening), text_column=text_column or None, **options)
+    options = {name: opening.pop(name) for name in ("overwrite", "language", "title_column", "text_column", "group_by")}
+    made = Collection.build(list(sources), collection, ESA(**opening), **options)
     if as_json:
         print_json({"collection": made.folder, "documents": len(made), "skipped": made.skipped})
     else:
@@ -84,7 +78,7 @@ def index(
 
 @command.command("query")
 @click.argument("text", required=False)
-@click.option("--file", metavar="FILE", help="Read the query from a file. Without TEXT it comes from standard input.")
+@file_option
 @click.option("--queries", metavar="FILE", help="Search for each line of a file, or of standard input for -.")
 @click.option("--no-feedback", is_flag=True, help="Do not widen the query by its best documents.")
 @_ranking_options
@@ -134,60 +128,45 @@ def similar(
     _show(_open(collection, opening).similar(document, k, mode=mode), as_json)
 
 
-def _open(folder: str, opening: dict[str, Any]) -> "Collection":
-    from esa_search.tasks.search.collection import Collection
-    from esa_search.tasks.search.layout import open_origin
-
+def _open(folder: str, opening: dict[str, Any]) -> Collection:
     source_of = click.get_current_context().get_parameter_source
     given = {name: value for name, value in opening.items() if source_of(name) is ParameterSource.COMMANDLINE}
     return Collection(folder, open_origin(Path(folder).expanduser(), **given))
 
 
-def _show(hits: Sequence["Hit"], as_json: bool) -> None:
+def _show(hits: Sequence[Hit], as_json: bool) -> None:
     if as_json:
         print_json({"hits": [_as_dict(hit) | {"text": hit.text} for hit in hits]})
     elif hits:
         rows = [
-            (rank, f"{hit.score:.3f}", hit.id, _shortened(hit.title), *_reasons(hit))
-            for rank, hit in enumerate(hits, 1)
+            (rank, f"{hit.score:.3f}", hit.id, shortened(hit.title), *_reasons(hit)) for rank, hit in enumerate(hits, 1)
         ]
         print_table(("#", "Score", "Id", "Document", "Shared concepts", "Words"), rows, {"#", "Score", "Id"})
     else:
         notice("No document shares a word or a concept with it.")
 
 
-def _search_file(collection: "Collection", path: str, options: dict[str, Any], as_json: bool) -> None:
-    """Streams, so that memory stays flat."""
-    import json
-
+def _search_file(collection: Collection, path: str, options: dict[str, Any], as_json: bool) -> None:
     from esa_search.files import read_texts
 
-    opening = "[\n" if as_json else "query\trank\tscore\tid\ttitle\tconcepts\twords\n"
     chunks = text_chunks(chain.from_iterable(read_texts(path)), _QUERY_CHARACTERS)
-    found = (zip(chunk, collection.search_batch(chunk, **options), strict=True) for chunk in chunks)
-    for text, hits in chain.from_iterable(found):
-        if as_json:
-            lines = json.dumps({"query": text, "hits": [*map(_as_dict, hits)]})
-        else:
-            rows = (
-                (text, str(rank), f"{hit.score:.6f}", str(hit.id), hit.title, *_reasons(hit))
-                for rank, hit in enumerate(hits, 1)
-            )
-            lines = "".join("\t".join(spreadsheet_cells(row)) + "\n" for row in rows)
-        click.echo(opening + lines, nl=False)
-        opening = ",\n" if as_json else ""
+    found = (pair for chunk in chunks for pair in zip(chunk, collection.search_batch(chunk, **options), strict=True))
     if as_json:
-        click.echo("[]" if opening == "[\n" else "\n]")
+        write_json_array([{"query": text, "hits": [*map(_as_dict, hits)]}] for text, hits in found)
+    else:
+        write_tsv(("query", "rank", "score", "id", "title", "concepts", "words"), starmap(_as_columns, found))
 
 
-def _as_dict(hit: "Hit") -> dict[str, Any]:
-    fields = {name: value for name, value in hit._asdict().items() if name != "text"}
-    return fields | {"concepts": [concept._asdict() for concept in hit.concepts]}
+def _as_columns(text: str, hits: Sequence[Hit]) -> list[Sequence[Any]]:
+    rows = [(text, rank, hit.score, hit.id, hit.title, *_reasons(hit)) for rank, hit in enumerate(hits, 1)]
+    return [*zip(*rows, strict=True)]
 
 
-def _reasons(hit: "Hit") -> tuple[str, str]:
-    return "; ".join(concept.title for concept in hit.concepts), ", ".join(hit.words[:_WORDS_SHOWN])
+def _as_dict(hit: Hit) -> dict[str, Any]:
+    return {name: value for name, value in hit._asdict().items() if name != "text"} | {
+        "concepts": as_dicts(hit.concepts)
+    }
 
 
-def _shortened(title: str) -> str:
-    return title if len(title) <= _LONGEST_TITLE else f"{title[: _LONGEST_TITLE - 3]}..."
+def _reasons(hit: Hit) -> tuple[str, str]:
+    return joined_titles(hit.concepts), ", ".join(hit.words[:_WORDS_SHOWN])

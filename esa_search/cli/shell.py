@@ -13,7 +13,7 @@ from esa_indexer.base.errors import ESAError, InputError
 from esa_indexer.base.folders import data_folder
 from esa_search.cli.compare import compare
 from esa_search.cli.concepts import look_up
-from esa_search.cli.options import esa_options, json_option
+from esa_search.cli.options import esa_options, json_option, k_option
 from esa_search.cli.output import notice
 from esa_search.cli.related import show_related_concepts, show_related_words
 from esa_search.esa import ESA
@@ -36,7 +36,7 @@ _COMPLETIONS = 40
 
 
 @click.command("shell", epilog=f"\b\n{_HELP}")
-@click.option("-k", default=10, type=click.IntRange(min=1), show_default=True, help="How many results.")
+@k_option("How many results.")
 @click.option("--no-history", is_flag=True, help="Neither read nor save what was typed.")
 @esa_options
 @json_option

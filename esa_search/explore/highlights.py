@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from esa_indexer.analysis.offsets import term_spans
 from esa_search.esa import ESA
-from esa_search.scoring.batches import check_text
-from esa_search.scoring.evidence import Evidence
-from esa_search.scoring.words import find_words
+from esa_search.scoring.attribution import Attribution
 
 
 class Piece(NamedTuple):
@@ -23,15 +22,16 @@ class Piece(NamedTuple):
 def highlight(esa: ESA, text: str, concepts: Iterable[int]) -> list[Piece]:
     """Pieces that join up to `text`. Unlike offsets, they mean the same where UTF-16 units are counted."""
     interpreter = esa.interpreter
-    evidence = Evidence(interpreter, check_text(text))
-    parts = evidence.parts_of(np.fromiter(concepts, np.int64))
-    shares = parts.values / evidence.weights[np.searchsorted(evidence.ids, parts.ids)]
+    attribution = Attribution(interpreter, text)
+    parts = attribution.contributions(np.fromiter(concepts, np.int64))
+    ids, weights = attribution.weights()
+    shares = parts.values / weights[np.searchsorted(ids, parts.ids)]
     evoked: dict[bytes, dict[int, float]] = {}
     for row, concept, share in zip(parts.row_numbers().tolist(), parts.ids.tolist(), shares.tolist(), strict=True):
-        evoked.setdefault(evidence.words.terms[row], {})[concept] = share
+        evoked.setdefault(attribution.terms[row], {})[concept] = share
 
     # Words overlap where an analyzer gives n-grams, so the text is cut wherever one starts or ends.
-    words = [word for word in find_words(interpreter.base.analyzers.analyzer, text) if word.end <= len(text)]
+    words = [word for word in term_spans(interpreter.analyzer, text) if word.end <= len(text)]
     cuts = sorted({0, len(text), *(word.start for word in words), *(word.end for word in words)})
     number_of = {cut: number for number, cut in enumerate(cuts)}
     covering: list[set[bytes]] = [set() for _ in cuts[1:]]
@@ -45,5 +45,5 @@ def highlight(esa: ESA, text: str, concepts: Iterable[int]) -> list[Piece]:
         for term in terms:
             for concept, share in evoked.get(term, {}).items():
                 evokes[concept] = evokes.get(concept, 0) + share
-        pieces.append(Piece(text[start:end], bool(terms) and terms.isdisjoint(evidence.words.known_terms), evokes))
+        pieces.append(Piece(text[start:end], bool(terms) and terms.isdisjoint(attribution.known_terms), evokes))
     return pieces

@@ -6,42 +6,40 @@ import numpy as np
 
 from esa_indexer.base.progress import progress_bar
 from esa_indexer.base.rows import Array, from_entries
-from esa_indexer.index.disk_cache import cached
-from esa_search.knowledge.base import KnowledgeBase
-from esa_search.knowledge.vocabulary import words_for
+from esa_search.knowledge.knowledge_base import KnowledgeBase
+from esa_search.knowledge.vocabulary import Vocabulary
 
 SAMPLED_CONCEPTS = 256
 _MOST_WORDS_PER_CONCEPT = 400
-_CONCEPTS_PER_USE = 20_000
-"""On a large index, terms rarer than one concept in so many are not read."""
+_CONCEPTS_PER_DF = 20_000
+"""Only terms with df >= N / this are read."""
 
 
-def sample_words(base: KnowledgeBase) -> list[list[str]]:
-    """For some concepts, their distinct words in the order in which a shuffled copy of their text has them.
+def sample_words(knowledge: KnowledgeBase) -> list[list[str]]:
+    """For some concepts, their distinct words in random order, where frequent words tend to come first.
 
-    A concept is drawn as often as its text is long. The draw is the same on every run.
+    A concept's chance to be drawn is in proportion to its length. The draw is the same on every run.
     """
-    terms = base.terms(base.size / _CONCEPTS_PER_USE)
-    key = ("samples", base.identity, SAMPLED_CONCEPTS, _MOST_WORDS_PER_CONCEPT, _CONCEPTS_PER_USE)
-    drawn = cached(base.snapshot.files, key, lambda: _draw(base, terms))
+    terms = knowledge.terms(knowledge.size / _CONCEPTS_PER_DF)
+    key = "samples", knowledge.fields, knowledge.analyzers.prefixes, SAMPLED_CONCEPTS, _MOST_WORDS_PER_CONCEPT
+    drawn = knowledge.index.cached(key, lambda: _draw(knowledge, terms))
     used, numbers = np.unique(drawn["terms"], return_inverse=True)
-    spelled = [terms[number] for number in used.tolist()]
-    words = [
-        word or term.decode("utf-8", "replace") for word, term in zip(words_for(base, spelled), spelled, strict=True)
-    ]
+    used_terms = [terms[number] for number in used.tolist()]
+    forms = Vocabulary(knowledge).surface_forms(used_terms)
+    words = [form or term.decode("utf-8", "replace") for form, term in zip(forms, used_terms, strict=True)]
     samples = (numbers[start:end].tolist() for start, end in pairwise(drawn["starts"].tolist()))
     return [[words[number] for number in sample] for sample in samples if sample]
 
 
-def _draw(base: KnowledgeBase, terms: list[bytes]) -> dict[str, Array]:
+def _draw(knowledge: KnowledgeBase, terms: list[bytes]) -> dict[str, Array]:
     chance = np.random.default_rng(0)
-    chosen = _weighted_order(np.maximum(base.lengths(), 1), chance)[:SAMPLED_CONCEPTS]
-    sample_of = np.full(base.size, -1)
+    chosen = _weighted_order(np.maximum(knowledge.lengths(), 1), chance)[:SAMPLED_CONCEPTS]
+    sample_of = np.full(knowledge.size, -1)
     sample_of[chosen] = np.arange(len(chosen))
     entries, first = [(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0))], 0
     with progress_bar("Sampling concepts, once", len(terms), " terms") as advance:
-        for run in base.in_runs(terms):
-            postings = base.occurrences(run, with_names=False).text
+        for run in knowledge.in_runs(terms):
+            postings = knowledge.occurrences(run).text
             kept = postings.where((sample_of >= 0)[postings.ids] & (postings.values > 0))
             entries.append((sample_of[kept.ids], first + kept.row_numbers(), kept.values))
             first += len(run)

@@ -39,7 +39,7 @@ class UnrelatedPairs:
 
     def __init__(self, esa: ESA) -> None:
         self._esa = esa
-        self.samples = sample_words(esa.interpreter.base)
+        self.samples = sample_words(esa.knowledge)
         self._scores = lru_cache(256)(self._score_samples)
 
     def standing(self, a: str, b: str, reader: ESA | None = None) -> Standing:
@@ -49,7 +49,7 @@ class UnrelatedPairs:
         """
         reader = reader or self._esa
         score = reader.relatedness(a, b)
-        terms = reader.interpreter.weigh([a, b]).terms
+        terms = reader.interpreter.vectors([a, b]).terms
         words_a, words_b = map(_sample_length, terms.sums(terms.values > 0).tolist())
         if not (words_a and words_b) or len(self.samples) < 2:
             return Standing(score, 0.0, 0, (words_a, words_b), 0.0, 0.0, [0] * (len(BIN_EDGES) - 1))

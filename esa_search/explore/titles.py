@@ -7,24 +7,24 @@ from itertools import islice
 
 import numpy as np
 
+from esa_indexer.base.checks import check_count, check_text
 from esa_indexer.base.rows import starts_of
+from esa_indexer.index.columns import SENSE
 from esa_search.esa import ESA
 from esa_search.results.concepts import ConceptList
-from esa_search.scoring.batches import check_count, check_text
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
 
 class TitleCompleter:
-    """Letter case, accents and spacing do not count. It keeps to the snapshot that it was made from."""
+    """Letter case, accents and spacing do not count. It keeps to the commit that it was made from."""
 
     def __init__(self, esa: ESA) -> None:
-        base = esa.interpreter.base
-        self._catalogue = base.catalogue
+        self._catalogue = esa.knowledge.catalogue
         titles = [*map(_plain, self._catalogue.titles)]
         lengths = np.array([*map(len, titles)])
         # One string of all titles, the likeliest first, so that a search can stop after a few matches.
-        self._ids = np.lexsort((lengths, base.senses()))
+        self._ids = np.lexsort((lengths, self._catalogue.column(SENSE)))
         self._lines = "\n".join(["", *(titles[id] for id in self._ids.tolist()), ""])
         self._starts = starts_of(lengths[self._ids] + 1)
 

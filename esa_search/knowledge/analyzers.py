@@ -9,7 +9,7 @@ from whoosh.analysis import Composable
 
 
 class FieldAnalyzers:
-    """Fields that analyse alike share their terms. Otherwise a term starts with its analyzer's mark."""
+    """Fields with equal analyzers share their terms. Otherwise each term gets a one-byte prefix for its analyzer."""
 
     def __init__(self, analyzers: Mapping[str, Any]) -> None:
         self._distinct: list[Any] = []
@@ -21,23 +21,23 @@ class FieldAnalyzers:
                 self._distinct.append(analyzer)
             groups[field] = settings.index(own)
         several = len(self._distinct) > 1
-        self.marks = {field: _mark(group).encode() if several else b"" for field, group in groups.items()}
-        self.analyzer = self._marked_tokens if several else self._distinct[0]
+        self.prefixes = {field: _prefix(group).encode() if several else b"" for field, group in groups.items()}
+        self.analyzer = self._prefixed_tokens if several else self._distinct[0]
 
     def in_field(self, field: str, terms: Sequence[bytes]) -> Sequence[bytes]:
-        """The terms as the field spells them. Those of other analyzers become bytes that no field has."""
-        mark = self.marks.get(field)
-        return [term[1:] if term.startswith(mark) else b"\xff" for term in terms] if mark else terms
+        """The terms without their prefix. Those of another analyzer become a term that no field has."""
+        prefix = self.prefixes.get(field)
+        return [term[1:] if term.startswith(prefix) else b"\xff" for term in terms] if prefix else terms
 
-    def _marked_tokens(self, text: str, **options: Any) -> Iterator[Any]:
+    def _prefixed_tokens(self, text: str, **options: Any) -> Iterator[Any]:
         for group, analyzer in enumerate(self._distinct):
             for token in analyzer(text, **options):
-                marked = token.copy()
-                marked.text = _mark(group) + token.text
-                yield marked
+                prefixed = token.copy()
+                prefixed.text = _prefix(group) + token.text
+                yield prefixed
 
 
-def _mark(group: int) -> str:
+def _prefix(group: int) -> str:
     return chr(group + 1)
 
 

@@ -1,48 +1,79 @@
-"""The concepts' names, decoded when they are first asked for."""
+"""From a concept's number to its name, and back."""
 
-from collections.abc import Mapping, Sequence
+import unicodedata
 from functools import cached_property
-from itertools import repeat
+from itertools import islice, repeat
 
 import numpy as np
 
-from esa_indexer.base.array_file import unpack_strings
-from esa_indexer.base.rows import Array
-from esa_indexer.index.schema import SOURCE, TITLE, URL
-from esa_indexer.index.whoosh_format.snapshot import Snapshot
-from esa_search.results.concepts import Concept
+from esa_indexer.base.rows import Array, Rows
+from esa_indexer.index.columns import SOURCE, TITLE, URL
+from esa_indexer.index.reader import Index
+from esa_indexer.index.stored_names import NameFields
+from esa_search.results.concepts import Concept, ConceptList
 
 
 class Catalogue:
-    def __init__(self, snapshot: Snapshot, summaries: Sequence[Mapping[str, Array]]) -> None:
-        self._snapshot, self._summaries = snapshot, summaries
-        self._names = np.empty((snapshot.doc_count, 3), object)  # title, URL, source
-        self._decoded = np.zeros(snapshot.doc_count, bool)
+    """Names are decoded when they are first asked for."""
+
+    def __init__(self, index: Index, fields: NameFields) -> None:
+        self._index, self._fields = index, fields
+        self._names = np.empty((index.doc_count, 3), object)  # title, URL, source
+        self._decoded = np.zeros(index.doc_count, bool)
+        self._decode(np.zeros(1, np.int64))  # titles that cannot be read must fail now, not in the first query
+
+    def column(self, name: str, ids: Array | None = None) -> Array:
+        return self._index.column(name, ids, self._fields)
 
     @cached_property
     def titles(self) -> list[str]:
-        return self.names(np.arange(len(self._names)))[:, 0].tolist()
+        return self.titles_of(np.arange(len(self._names)))
+
+    def titles_of(self, ids: Array) -> list[str]:
+        return self._names_of(ids)[:, 0].tolist()
 
     def concepts(self, ids: Array, weights: Array) -> list[Concept]:
-        titles, urls, sources = self.names(ids).T.tolist()
-        values = zip(ids.tolist(), titles, weights.tolist(), urls, sources, strict=True)
+        """In a subset, they get the ids that they have in the whole index."""
+        titles, urls, sources = self._names_of(ids).T.tolist()
+        values = zip(self._index.doc_numbers[ids].tolist(), titles, weights.tolist(), urls, sources, strict=True)
         return list(map(tuple.__new__, repeat(Concept), values))  # thrice as fast as calling the class
 
-    def names(self, ids: Array) -> Array:
-        """A row of title, URL and source for each concept."""
+    def concept_lists(self, rows: Rows) -> list[ConceptList]:
+        concepts = iter(self.concepts(rows.ids, rows.values))
+        return [ConceptList(islice(concepts, size)) for size in rows.sizes.tolist()]
+
+    @cached_property
+    def by_title(self) -> dict[str, int]:
+        """The first concept of each title."""
+        return dict(zip(reversed(self.titles), reversed(range(len(self.titles))), strict=True))
+
+    def find(self, title: str) -> int | None:
+        """The first concept of that title, or else the first that differs only in case or spacing."""
+        exact = self.by_title[title] if title in self.by_title else self.find_exactly(title)
+        return self._by_folded_title.get(_folded(title)) if exact is None else exact
+
+    def find_exactly(self, title: str) -> int | None:
+        """For titles from a wiki, where Red Meat is not Red meat."""
+        return self.by_title.get(title.replace("_", " "))
+
+    @cached_property
+    def _by_folded_title(self) -> dict[str, int]:
+        return {_folded(title): id for id, title in reversed([*enumerate(self.titles)])}
+
+    def _names_of(self, ids: Array) -> Array:
         decoded = self._decoded[ids]
         if not decoded.all():
-            self._decode(np.unique(ids[~decoded]).astype(np.int64))
+            self._decode(np.unique(ids[~decoded]))
         return self._names[ids]
 
     def _decode(self, ids: Array) -> None:
-        snapshot = self._snapshot
-        by_segment = np.split(ids, np.searchsorted(ids, snapshot.firsts[1:-1]))
-        for own, summary, live, first in zip(
-            by_segment, self._summaries, snapshot.live_docs, snapshot.firsts, strict=False
-        ):
-            titles, urls, sources = (unpack_strings(summary, name, live[own - first]) for name in (TITLE, URL, SOURCE))
-            self._names[own, 0] = [title or f"Document {id}" for id, title in zip(own.tolist(), titles, strict=True)]
-            self._names[own, 1] = [url or None for url in urls]
-            self._names[own, 2] = [source or None for source in sources]
+        titles, urls, sources = (self.column(name, ids).tolist() for name in (TITLE, URL, SOURCE))
+        numbers = self._index.doc_numbers[ids].tolist()
+        self._names[ids, 0] = [title or f"Document {number}" for number, title in zip(numbers, titles, strict=True)]
+        self._names[ids, 1] = [url or None for url in urls]
+        self._names[ids, 2] = [source or None for source in sources]
         self._decoded[ids] = True
+
+
+def _folded(title: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(title.replace("_", " ").casefold().split()))

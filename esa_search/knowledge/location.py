@@ -8,8 +8,7 @@ from typing import Any
 
 from esa_indexer.base.errors import BadIndexError, InputError
 from esa_indexer.base.folders import data_folder
-from esa_indexer.index.whoosh_format.files import IndexFiles
-from esa_indexer.index.whoosh_format.snapshot import Snapshot, open_snapshot
+from esa_indexer.index.reader import Index
 from esa_search.knowledge.starter import starter_folder
 
 
@@ -17,20 +16,20 @@ from esa_search.knowledge.starter import starter_folder
 class Location:
     """Enough to open the index again, in this process or another."""
 
-    files: IndexFiles | None
+    place: Path | Mapping[str, bytes] | None
     """None for the starter."""
     index_name: str | None = None
     trust: bool = False
     schema: Any = None
     """What the application gave Whoosh in place of the stored one, if it did."""
 
-    def open(self, earlier: Snapshot | None = None) -> Snapshot:
-        if self.files:
-            return open_snapshot(self.files, self.index_name, self.trust, self.schema, earlier)
+    def open(self, earlier: Index | None = None) -> Index:
+        if self.place is not None:
+            return Index(self.place, self.index_name, self.trust, self.schema, earlier)
         try:
-            return open_snapshot(IndexFiles(starter_folder()), None, False, earlier=earlier)
-        except BadIndexError:  # something has tidied the cache by halves
-            return open_snapshot(IndexFiles(starter_folder(rebuild=True)), None, False)
+            return Index(starter_folder(), earlier=earlier)
+        except BadIndexError:  # some of the cache's files have been deleted
+            return Index(starter_folder(rebuild=True))
 
 
 def locate(index: Any, index_name: str | None, trust: bool) -> Location:
@@ -39,7 +38,7 @@ def locate(index: Any, index_name: str | None, trust: bool) -> Location:
     if index is None:
         return Location(None)
     if isinstance(index, str | os.PathLike):
-        return Location(IndexFiles(_folder(index)), index_name, trust)
+        return Location(_folder(index), index_name, trust)
     from whoosh.filedb.filestore import FileStorage, RamStorage
 
     storage = getattr(index, "storage", None)
@@ -47,7 +46,7 @@ def locate(index: Any, index_name: str | None, trust: bool) -> Location:
         raise InputError(f"index must be a folder, or a Whoosh index on disk or in memory, not {index!r:.80}.")
     place = _RamFiles(storage) if isinstance(storage, RamStorage) else Path(storage.folder).absolute()
     # Not `index.schema`, which would outlive a rebuild with another analyzer.
-    return Location(IndexFiles(place), index.indexname, True, getattr(index, "_schema", None))
+    return Location(place, index.indexname, True, getattr(index, "_schema", None))
 
 
 class _RamFiles(Mapping[str, bytes]):

@@ -1,13 +1,15 @@
 """What a look-up returns."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
+from html import escape
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from esa_indexer.base.checks import check_count
 from esa_indexer.base.rows import Array
-from esa_search.scoring.batches import check_count
+from esa_search.results.display import MOST_ROWS, frame, html_bar, html_link, html_table
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -18,7 +20,7 @@ class Concept(NamedTuple):
     """Its column in `ESA.transform`, and its place in `ESA.titles`."""
     title: str
     weight: float
-    """In the text's concept vector, which has length 1."""
+    """In the text's concept vector, which has norm 1."""
     url: str | None
     source: str | None
 
@@ -30,46 +32,38 @@ class ConceptList(list[Concept]):
 
     def to_frame(self) -> "DataFrame":
         """A row per concept, with a column for each of its fields."""
-        from esa_search.results.display import frame
-
         return frame(self, Concept._fields)
 
     def _repr_html_(self) -> str:
-        from esa_search.results.display import concepts_html
-
-        return concepts_html(self, len(self))
-
-
-Namer = Callable[[Array, Array], list[Concept]]
-"""Makes concepts of ids and weights."""
+        return _html(self, len(self))
 
 
 class Interpretation:
-    """A text's concept vector, of length 1 or empty: `weights` for the concepts `ids`, best first."""
+    """A text's concept vector, of norm 1 or empty: `weights` for the concepts `ids`, best first."""
 
-    def __init__(self, ids: Array, weights: Array, name: Namer, unknown: list[str]) -> None:
+    def __init__(
+        self, ids: Array, weights: Array, make_concepts: Callable[[Array, Array], list[Concept]], unknown: list[str]
+    ) -> None:
         best_first = np.lexsort((ids, -weights))
         self.ids, self.weights = ids[best_first], weights[best_first]
         self.unknown = unknown
         """The words that evoke no concept."""
-        self._name = name
+        self._make_concepts = make_concepts
 
     def concepts(self, k: int = 10) -> ConceptList:
         k = check_count(k)
-        return ConceptList(self._name(self.ids[:k], self.weights[:k]))
+        return ConceptList(self._make_concepts(self.ids[:k], self.weights[:k]))
 
     def to_frame(self) -> "DataFrame":
         """A row for every concept of the vector, best first."""
         return self.concepts(len(self) or 1).to_frame()
 
     def _repr_html_(self) -> str:
-        from esa_search.results.display import concepts_html
-
-        return concepts_html(self.concepts(), len(self), self.unknown)
+        return _html(self.concepts(), len(self), self.unknown)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """With its concepts' names in place of the index."""
-        named = partial(_first_of, self._name(self.ids, self.weights))
+        """A pickle holds the concepts themselves, and so needs no index."""
+        named = partial(_first_of, self._make_concepts(self.ids, self.weights))
         return Interpretation, (self.ids, self.weights, named, self.unknown)
 
     def __len__(self) -> int:
@@ -78,6 +72,18 @@ class Interpretation:
     def __repr__(self) -> str:
         top = ", ".join(f"{concept.title!r}: {concept.weight:.3f}" for concept in self.concepts(3))
         return f"<Interpretation of {len(self):,} concepts {{{top}}}, unknown={self.unknown}>"
+
+
+def _html(concepts: Sequence[Concept], total: int, unknown: Sequence[str] = ()) -> str:
+    """`concepts` are the first of `total`."""
+    shown = concepts[:MOST_ROWS]
+    longest = max((concept.weight for concept in shown), default=0)
+    rows = [
+        (str(rank), html_link(one.title, one.url), html_bar(one.weight, longest, 3), escape(one.source or ""))
+        for rank, one in enumerate(shown, 1)
+    ]
+    note = f"The first {len(shown)} of {total:,} concepts." if total > len(shown) else "" if rows else "No concepts."
+    return html_table(("#", "Concept", "Weight", "Source"), rows, unknown, note)
 
 
 def _first_of(concepts: list[Concept], ids: Array, weights: Array) -> list[Concept]:

@@ -10,6 +10,7 @@ from esa_indexer.base.jit import Kernel, helper, int64, uint64
 from esa_indexer.base.rows import Array
 
 Sparse = tuple[Array, Array, Array]
+"""A `Rows` as a plain tuple."""
 
 
 @helper
@@ -37,7 +38,7 @@ def _dot(rows: Sparse, row: int, dense: Array) -> float:
 
 @helper
 def _clear(terms: Sparse, text: int, vectors: Sparse, sums: Array) -> float:
-    """Returns the squared length of what was there."""
+    """Returns the squared norm of what was there."""
     concepts = vectors[1]
     square = 0.0
     for term in _entries(terms, text):
@@ -64,27 +65,31 @@ def _sift(ids: Array, scores: Array, size: int, id: int, score: float) -> None:
 
 
 @Kernel
-def top_concepts(terms: Sparse, vectors: Sparse, sums: Array, all_ids: Array, all_scores: Array) -> None:
-    """Fills a row of zeros per text with its best concepts and their weights in its unit vector, best first."""
+def top_concepts(
+    terms: Sparse, vectors: Sparse, sums: Array, factors: Array | None, all_ids: Array, all_scores: Array
+) -> None:
+    """Fills a row of zeros per text with the largest entries of its unit vector times `factors`, best first."""
     concepts, k = vectors[1], all_ids.shape[1]
     for text in range(len(all_ids)):
         _add(terms, text, vectors, sums)
         ids, scores = all_ids[text], all_scores[text]
-        square, bar = 0.0, 1e-300
+        square, threshold = 0.0, 1e-300
         for term in _entries(terms, text):
             for entry in _entries(vectors, terms[1][term]):
                 concept = concepts[entry]
                 value = sums[concept]
                 sums[concept] = 0.0
                 square += value * value
-                if value >= bar and (value > scores[0] or concept < ids[0]):
+                if factors is not None:
+                    value *= factors[concept]
+                if value >= threshold and (value > scores[0] or concept < ids[0]):
                     _sift(ids, scores, k, int64(concept), value)
-                    bar = max(bar, scores[0])
-        length = np.sqrt(square) if square else 1.0
+                    threshold = max(threshold, scores[0])
+        norm = np.sqrt(square) if square else 1.0
         for last in range(k - 1, -1, -1):
             worst_id, worst_score = ids[0], scores[0]
             _sift(ids, scores, last, ids[last], scores[last])
-            ids[last], scores[last] = worst_id, worst_score / length
+            ids[last], scores[last] = worst_id, worst_score / norm
 
 
 @Kernel
@@ -111,20 +116,22 @@ def unit_vectors(terms: Sparse, vectors: Sparse, sums: Array, starts: Array, ids
 
 
 @Kernel
-def pair_dots(terms: Sparse, vectors: Sparse, sums: Array, dots: Array, squares: Array) -> None:
-    """Texts 2i and 2i + 1 are a pair. Fills each pair's dot product and each text's squared length."""
-    for pair in range(len(dots)):
-        _add(terms, 2 * pair, vectors, sums)
-        dots[pair] = 0.0
-        for term in _entries(terms, 2 * pair + 1):
-            dots[pair] += terms[2][term] * _dot(vectors, terms[1][term], sums)
-        squares[2 * pair] = _clear(terms, 2 * pair, vectors, sums)
-        _add(terms, 2 * pair + 1, vectors, sums)
-        squares[2 * pair + 1] = _clear(terms, 2 * pair + 1, vectors, sums)
+def pair_dots(
+    terms: Sparse, vectors: Sparse, sums: Array, other_terms: Sparse, other_vectors: Sparse, dots: Array, squares: Array
+) -> None:
+    """Fills each text's dot product with the other text of its number, and a row of squared norms for each side."""
+    for text in range(len(dots)):
+        _add(terms, text, vectors, sums)
+        dots[text] = 0.0
+        for term in _entries(other_terms, text):
+            dots[text] += other_terms[2][term] * _dot(other_vectors, other_terms[1][term], sums)
+        squares[0, text] = _clear(terms, text, vectors, sums)
+        _add(other_terms, text, other_vectors, sums)
+        squares[1, text] = _clear(other_terms, text, other_vectors, sums)
 
 
 @Kernel
-def squared_lengths(terms: Sparse, vectors: Sparse, sums: Array, squares: Array) -> None:
+def squared_norms(terms: Sparse, vectors: Sparse, sums: Array, squares: Array) -> None:
     for text in range(len(squares)):
         _add(terms, text, vectors, sums)
         squares[text] = _clear(terms, text, vectors, sums)

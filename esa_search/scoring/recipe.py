@@ -9,6 +9,7 @@ import numpy as np
 
 from esa_indexer.base.errors import InputError
 from esa_indexer.base.rows import Array, Rows, from_entries
+from esa_search.knowledge.knowledge_base import Occurrences
 
 _CHOICES = {"weighting": ("saturating", "tfidf"), "pruning": ("top", "window", "none")}
 _FRACTIONS = ("length_slope", "cut_share", "window_drop", "background")
@@ -16,15 +17,6 @@ _LARGEST_POWER = 4
 _LARGEST_FACTOR = 1e6
 _BACKGROUND_HALF_AT = 20
 """The number of concepts at which the background correction has half its strength."""
-_DECIMALS = 12
-
-
-class Occurrences(NamedTuple):
-    """A row per term of the concepts that have it, with its count in their text. The other arrays run alongside."""
-
-    text: Rows
-    lead: Array | None = None
-    title: Array | None = None
 
 
 class ConceptFactors(NamedTuple):
@@ -104,8 +96,7 @@ class Recipe:
         return ",".join(shortest)
 
     @property
-    def reads_names(self) -> bool:
-        """Whether leads and titles count."""
+    def reads_lead_and_title(self) -> bool:
         return self.weighting == "saturating" and bool(self.lead_weight or self.title_bonus)
 
     # A term's weight in a concept
@@ -147,16 +138,16 @@ class Recipe:
         weights = vectors.values
         kept = weights > 0
         cuts = np.zeros(vectors.row_count)
-        longest_whole = {"top": self.top_concepts, "window": self.window, "none": math.inf}[self.pruning]
+        most_unpruned = {"top": self.top_concepts, "window": self.window, "none": math.inf}[self.pruning]
         keep = self._keep_top if self.pruning == "top" else self._keep_to_window
-        for row in np.flatnonzero(vectors.sizes > longest_whole).tolist():
+        for row in np.flatnonzero(vectors.sizes > most_unpruned).tolist():
             entries = slice(vectors.starts[row], vectors.starts[row + 1])
             cuts[row] = keep(weights[entries], kept[entries])
         pruned = vectors.where(kept)
         return pruned._replace(values=pruned.values - np.repeat(cuts, pruned.sizes))
 
     def _keep_top(self, weights: Array, kept: Array) -> float:
-        """Ties at the cut go together, so that the concepts' order does not matter, unless too few would be left."""
+        """Ties at the cut are all dropped, so that ids do not matter, unless that would leave under half."""
         rank = len(weights) - self.top_concepts - 1
         cut = np.partition(weights, rank)[rank]
         np.greater(weights, cut, out=kept)
@@ -189,35 +180,23 @@ class Recipe:
             vectors.row_count,
         )
 
-    # A text's vector: the sum, over its terms, of text_weights x strength x the term's unit vector
+    # A text's vector: the sum, over its terms, of tf weight x term weight x the term's unit vector
 
     @staticmethod
-    def text_weights(counts: Array) -> Array:
-        return 1 + np.log(counts)
+    def tf_weights(tfs: Array) -> Array:
+        return 1 + np.log(tfs)
 
-    def strengths(self, norms: Array, concepts_with_term: Array, concept_count: int) -> Array:
-        rarity = concept_count / np.maximum(concepts_with_term, 1)
-        idf = np.log(rarity) if self.weighting == "tfidf" else np.log1p(rarity)
+    def term_weights(self, norms: Array, dfs: Array, concept_count: int) -> Array:
+        ratios = concept_count / np.maximum(dfs, 1)
+        idf = np.log(ratios) if self.weighting == "tfidf" else np.log1p(ratios)
         return np.where(norms > 0, idf**self.idf_power * norms**self.norm_power, 0.0)
 
     # Relatedness
 
     def background_removal(self, concept_count: int) -> float:
-        """Shortening both vectors' background part by a share s takes s(2 - s) of its product off a dot product."""
+        """The share of the projections' product that comes off a dot product: s(2 - s), if each is shortened by s."""
         share = self.background * concept_count / (concept_count + _BACKGROUND_HALF_AT)
         return share * (2 - share)
-
-
-def corrected_length(squared_lengths: Array, leans: Array) -> Array:
-    """`leans` are the vectors' background parts, times the root of `Recipe.background_removal`."""
-    return np.sqrt(np.maximum(squared_lengths - leans * leans, 0))
-
-
-def cosine(dots: Array, leans: Array, lengths: Array, other_leans: Array, other_lengths: Array) -> Array:
-    """In [0, 1], and 0 beside a zero vector. Rounded, so that the order of the sums does not show."""
-    scale = lengths * other_lengths
-    scores = (dots - leans * other_leans) / (scale + (scale == 0))
-    return np.minimum(np.maximum(scores, 0), 1).round(_DECIMALS)
 
 
 def _parse(text: str) -> Any:

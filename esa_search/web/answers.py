@@ -6,9 +6,7 @@ import orjson
 from pydantic import BaseModel, Field
 from starlette.responses import Response
 
-from esa_search.results.concepts import Concept as LibraryConcept
 from esa_search.results.display import web_address
-from esa_search.scoring.evidence import SharedConcept as LibrarySharedConcept
 
 
 def json_response(answer: Any, status: int = 200) -> Response:
@@ -24,7 +22,7 @@ def refusal(status: int, message: str) -> Response:
 
 def _as_object(record: Any) -> dict[str, Any]:
     fields = record._asdict()
-    if isinstance(record, LibraryConcept | LibrarySharedConcept):
+    if "url" in fields:
         fields["url"] = web_address(record.url)
     return fields
 
@@ -40,26 +38,26 @@ class Named(BaseModel):
     source: str | None
 
 
-class Concept(Named):
+class ConceptModel(Named):
     weight: float
 
 
-class SharedConcept(Named):
+class SharedConceptModel(Named):
     contribution: float = Field(description="Its part of the score.")
     words_a: list[str]
     words_b: list[str]
 
 
-class Piece(BaseModel):
+class PieceModel(BaseModel):
     text: str
     unknown: bool
     evokes: dict[str, float] = Field(description="Per concept id, the share of its weight that this word gives.")
 
 
 class Concepts(BaseModel):
-    concepts: list[Concept]
+    concepts: list[ConceptModel]
     unknown: list[str]
-    pieces: list[Piece] | None = None
+    pieces: list[PieceModel] | None = None
 
 
 class Relatedness(BaseModel):
@@ -68,18 +66,18 @@ class Relatedness(BaseModel):
     unknown_b: list[str]
 
 
-class Explanation(Relatedness):
+class ExplanationModel(Relatedness):
     """The score is the sum of the contributions, `rest` and `background`."""
 
-    concepts: list[SharedConcept]
+    concepts: list[SharedConceptModel]
     rest: float
     rest_count: int
     background: float
-    pieces_a: list[Piece] | None = None
-    pieces_b: list[Piece] | None = None
+    pieces_a: list[PieceModel] | None = None
+    pieces_b: list[PieceModel] | None = None
 
 
-class Standing(BaseModel):
+class StandingModel(BaseModel):
     score: float
     above: float = Field(description="The share of unrelated pairs that score less.")
     pairs: int = Field(description="How many unrelated pairs there are; perhaps none.")
@@ -90,18 +88,18 @@ class Standing(BaseModel):
     edges: list[float]
 
 
-class Classification(BaseModel):
+class ClassificationModel(BaseModel):
     label: str | None
     score: float
-    concepts: list[Concept]
+    concepts: list[ConceptModel]
 
 
 class Classifications(BaseModel):
-    results: list[Classification]
+    results: list[ClassificationModel]
 
 
 class ConceptLists(BaseModel):
-    concepts: list[list[Concept]]
+    concepts: list[list[ConceptModel]]
 
 
 class Scores(BaseModel):
@@ -113,7 +111,7 @@ class ScoreRows(BaseModel):
 
 
 class Titles(BaseModel):
-    concepts: list[Concept]
+    concepts: list[ConceptModel]
 
 
 class Word(BaseModel):
@@ -123,9 +121,9 @@ class Word(BaseModel):
 
 
 class Neighbourhood(BaseModel):
-    concept: Concept
+    concept: ConceptModel
     words: list[Word]
-    nearest: list[Concept]
+    nearest: list[ConceptModel]
 
 
 class Examples(BaseModel):

@@ -68,7 +68,7 @@ def _add_single_texts(router: APIRouter, service: Service) -> None:
 
         return await answer(work, len(body.a) + len(body.b))
 
-    @router.post("/explain", response_model=answers.Explanation)
+    @router.post("/explain", response_model=answers.ExplanationModel)
     async def explain(body: requests.PairToExplain) -> Response:
         """The shared concepts that make up a score, and the words behind them."""
 
@@ -80,7 +80,7 @@ def _add_single_texts(router: APIRouter, service: Service) -> None:
 
         return await answer(work, len(body.a) + len(body.b) + body.k)
 
-    @router.post("/standing", response_model=answers.Standing)
+    @router.post("/standing", response_model=answers.StandingModel)
     async def standing(body: requests.Pair) -> Response:
         """Where a score stands among unrelated pairs of about the same lengths."""
         return await answer(
@@ -139,7 +139,7 @@ def _add_browsing(router: APIRouter, service: Service) -> None:
 
         def work(esa: ESA) -> dict[str, Any]:
             found = {"words": esa.concept_words(id, k), "nearest": esa.related_concepts(id, k)}
-            return {"concept": esa.interpreter.base.catalogue.concepts(np.array([id]), np.ones(1))[0]} | found
+            return {"concept": esa.knowledge.catalogue.concepts(np.array([id]), np.ones(1))[0]} | found
 
         return await answer(work)
 

@@ -45,7 +45,7 @@ def test_counts_are_the_analyzers_own(name, texts):
     expected = [indexed_by_whoosh(analyzer, text) for text in texts]
     counter = TermCounter(analyzer)
     assert as_dicts(counter.count(texts), counter.terms) == expected
-    rows, spelling, _ = counter.count_apart(texts)
+    rows, spelling, _ = counter.count_shard(texts)
     assert as_dicts(rows, lambda ids: [spelling.split(b"\0")[i] for i in ids]) == expected
 
 
@@ -78,3 +78,8 @@ def test_language_names():
     assert [language_code(name) for name in ["EN", "pt-BR", "German", "simple"]] == ["en", "pt", "de", "en"]
     with pytest.raises(InputError, match="Engelsk"):
         language_code("Engelsk")
+
+
+def test_a_filter_added_to_our_analyzer_is_applied():
+    counter = TermCounter(make_analyzer("en") | analysis.ReverseTextFilter())
+    assert counter.terms(counter.count(["The cats purr"]).ids) == [b"tac", b"rrup"]

@@ -5,9 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from scipy.sparse import csr_matrix
+from sklearn.preprocessing import normalize
 
 from esa_indexer.base.array_file import read_arrays, write_arrays
-from esa_indexer.base.rows import Rows, aligned, from_entries, side_by_side
+from esa_indexer.base.rows import Rows, aligned, from_dense, from_entries, side_by_side, stack
 
 matrices = arrays(np.uint32, (4, 6), elements=st.sampled_from([0, 0, 0, 1, 5]))
 
@@ -34,6 +35,17 @@ def test_operations(a, b, c):
     assert dense(parts[0].take(np.array([3, 0, 3]))) == a[[3, 0, 3]].tolist()
     assert dense(parts[0].where(parts[0].values > 1)) == (a * (a > 1)).tolist()
     assert parts[0].sums(parts[0].values).tolist() == a.sum(axis=1).tolist()
+
+
+@given(matrices, matrices)
+def test_algebra(a, b):
+    rows, numbers = rows_of(a), np.arange(6.0)
+    assert dense(stack([rows, from_dense(b)], dtype=np.uint32)) == [*a.tolist(), *b.tolist()]
+    assert rows.transposed(6).to_csr(4).toarray().tolist() == a.T.tolist()
+    assert rows.dots(numbers).tolist() == (a @ numbers).tolist()
+    assert dense(rows.times(numbers[:4])) == (a * numbers[:4, None]).tolist()
+    np.testing.assert_allclose(dense(rows.unit()), normalize(a))
+    assert dense(rows.renumbered(np.array([5, 4, 3, 2, -1, 0], np.int32))) == (a * (numbers != 4))[:, ::-1].tolist()
 
 
 def test_an_array_file_is_read_only_when_whole(tmp_path):

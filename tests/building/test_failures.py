@@ -7,7 +7,8 @@ import shutil
 import pytest
 
 from esa_indexer.base.errors import BadIndexError, BuildError, SourceError
-from esa_indexer.building import counting, segments
+from esa_indexer.building import counting
+from esa_indexer.index import writer
 from esa_indexer.index.whoosh_format import toc
 from esa_search import ESA, build
 from support.corpus import random_documents, write_jsonl
@@ -83,7 +84,7 @@ def test_the_callers_own_errors_pass_through(error, index):
 
 
 @pytest.mark.parametrize("has_earlier", [True, False])
-@pytest.mark.parametrize("step", [(counting, "write_arrays"), (segments, "write_summarised_segment"), (toc, "_flush")])
+@pytest.mark.parametrize("step", [(counting, "write_arrays"), (writer, "write_segment"), (toc, "_flush")])
 def test_a_full_disk_at_any_step(step, has_earlier, dump, whole, index, monkeypatch):
     def no_room(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
@@ -105,7 +106,7 @@ def test_a_full_disk_at_any_step(step, has_earlier, dump, whole, index, monkeypa
 
 
 def test_a_lack_of_memory_is_explained(index, monkeypatch):
-    monkeypatch.setattr(segments, "write_summarised_segment", lambda *_: bytes(1 << 60))
+    monkeypatch.setattr(writer, "write_segment", lambda *_: bytes(1 << 60))
     with pytest.raises(BuildError, match="--jobs"):
         build(NEW, index)
 

@@ -18,10 +18,9 @@ def test_an_index_of_format_1_opens_whole():
     assert esa.concepts("purrs")[0][1:] == ("Cat", 1.0, "https://example.org/cat", "pets")
     assert [c.title for c in esa.concepts("rodents")] == ["Mouse"]
     assert [c.title for c in esa.concepts("feline")] == ["Cat"]
-    base = esa.interpreter.base
-    assert base.links.ids.tolist() == [2, 0]
-    assert base.page_ids().tolist() == [7, 8, 9]
-    assert base.spellings[b"chase"] == "chases"
+    assert esa.knowledge.links().ids.tolist() == [2, 0]
+    assert esa.knowledge.index.column("page_id").tolist() == [7, 8, 9]
+    assert esa.interpreter.vocabulary.surface_forms([b"chase"]) == ["chases"]
     assert ESA(HERE / "index-1").concepts("dog")[0].title == "Dog"
 
 

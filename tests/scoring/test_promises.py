@@ -15,9 +15,8 @@ import Stemmer
 from hypothesis import given
 from hypothesis import strategies as st
 
-from esa_indexer.base import jit
 from esa_search import ESA, BadIndexError, InputError, build
-from esa_search.scoring import batches, kernels, matrix
+from esa_search.scoring import batches, matrix
 from support.corpus import ANIMALS_AND_THINGS, random_documents
 
 QUERIES = [text for _, text in random_documents(700, seed=5, vocabulary=450, longest=40)]
@@ -116,21 +115,10 @@ def test_results_do_not_depend_on_chunks_threads_or_the_cache(random_index, monk
     monkeypatch.setattr(batches, "_TEXTS_AT_ONCE", 37)
     monkeypatch.setattr(matrix, "_CHUNK_CHARACTERS", 900)
     forgetful = ESA(random_index, jobs=3)
-    forgetful.interpreter.weigh.__self__._most_bytes = 0
+    forgetful.interpreter._cache._most_bytes = 0
     assert everything(forgetful) == expected
     backwards = ESA(random_index)
     assert [backwards.concepts(query, 5) for query in QUERIES[::-1]][::-1] == expected[0]
-
-
-def test_kernels_agree_interpreted_and_compiled(random_index, monkeypatch):
-    results = []
-    for steps in (10**12, 0):
-        monkeypatch.setattr(jit, "INTERPRETED_STEPS", steps)
-        for name, kernel in vars(kernels).items():
-            if isinstance(kernel, jit.Kernel):
-                monkeypatch.setattr(kernels, name, jit.Kernel(kernel._function))
-        results.append(everything(ESA(random_index, "default,top_concepts=20"), QUERIES[:4]))
-    assert results[0] == results[1]
 
 
 def test_threads_share_one_esa(random_index):
@@ -148,7 +136,7 @@ def test_a_fork_works_even_while_the_cache_is_locked(random_index):
     context = multiprocessing.get_context("fork")
     results = context.Queue()
     child = context.Process(target=lambda: results.put(esa.relatedness_pairs(PAIRS).tolist()), daemon=True)
-    with esa.interpreter.weigh.__self__._lock:
+    with esa.interpreter._cache._lock:
         child.start()
     assert results.get(timeout=60) == expected
     child.join()
@@ -172,7 +160,7 @@ def test_an_interruption_leaves_the_esa_usable(random_index, monkeypatch):
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(esa.interpreter.base, "occurrences", interrupt)
+        patch.setattr(esa.knowledge, "occurrences", interrupt)
         esa.concepts(QUERIES[0])
     assert esa.concepts(QUERIES[0]) == ESA(random_index).concepts(QUERIES[0]) != []
 

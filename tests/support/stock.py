@@ -57,7 +57,7 @@ def stock_postings(stock, field):
 
 
 def our_postings(esa, field):
-    snapshot = esa.interpreter.base.snapshot
+    snapshot = esa.knowledge.index
     terms = snapshot.terms(field)
     starts, docs, counts = (part.tolist() for part in snapshot.postings(field, terms))
     return {

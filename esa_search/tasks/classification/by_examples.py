@@ -6,23 +6,24 @@ from typing import Any, Self
 
 import numpy as np
 
+from esa_indexer.base.checks import check_count
 from esa_indexer.base.errors import InputError
 from esa_indexer.base.rows import Array
-from esa_search.scoring.batches import check_count, text_chunks
-from esa_search.scoring.matrix import LARGEST_MATRIX
+from esa_search.results.classification import Classification
+from esa_search.scoring.batches import text_list
+from esa_search.scoring.matrix import zero_scores
 from esa_search.scoring.recipe import Recipe
+from esa_search.tasks.classification.class_vectors import NO_CLASS
 from esa_search.tasks.classification.estimator import IndexEstimator
 from esa_search.tasks.classification.labels import numbered_classes
-from esa_search.tasks.classification.least_squares import Examples, sample
-from esa_search.tasks.classification.products import ClassProducts
 from esa_search.tasks.classification.prototypes import prototypes
-from esa_search.tasks.classification.result import Classification, classifications
-from esa_search.tasks.classification.scorer import NO_CLASS, Scorer
+from esa_search.tasks.classification.ridge import RidgeRegression, sample
+from esa_search.tasks.classification.scorer import ClassDots, Scorer
 
-_MOST_CONTRASTED_CLASSES = 200
-"""Least squares takes time for classes x vocabulary, so more classes than this keep their prototypes."""
-_TRUST_IN_PROTOTYPES = 1.0
-_RIDGE = 1.0
+_MOST_REGRESSED_CLASSES = 200
+"""The regression takes time for classes x vocabulary, so more classes than this keep their prototypes."""
+_PRIOR_WEIGHT = 1.0
+_ALPHA = 1.0
 
 
 class ESAClassifier(IndexEstimator):
@@ -43,7 +44,7 @@ class ESAClassifier(IndexEstimator):
 
     def fit(self, X: Iterable[str], y: Iterable[Any]) -> Self:
         """`X` are texts, and `y` their classes: strings or whole numbers."""
-        texts = list(chain.from_iterable(text_chunks(X)))
+        texts = text_list(X)
         names, truth = numbered_classes(y, len(texts))
         esa = self._esa()
         interpreter = esa.interpreter
@@ -53,17 +54,17 @@ class ESAClassifier(IndexEstimator):
             raise InputError(
                 f"The index knows no word in the examples of {unknown!r:.60}. Add examples, or use a larger index."
             )
-        if len(names) <= _MOST_CONTRASTED_CLASSES:
+        if len(names) <= _MOST_REGRESSED_CLASSES:
             drawn = sample(texts, len(names))
-            examples = Examples(interpreter, [texts[place] for place in drawn])
-            classes = examples.fit(classes, truth[drawn], _TRUST_IN_PROTOTYPES, _RIDGE)
+            regression = RidgeRegression(interpreter.vectors([texts[position] for position in drawn]))
+            classes = regression.fit(classes, truth[drawn], _PRIOR_WEIGHT, _ALPHA)
         self._remember(interpreter)
         self._vectors, self._commonest, self._scorer = classes, np.bincount(truth).argmax(), None
         self.classes_ = names
         return self
 
     def predict(self, X: Iterable[str]) -> Array:
-        """Each text's class: shape (texts,). Where no concept speaks for any, the commonest class."""
+        """Each text's class: shape (texts,). A text that shares no concept with any gets the commonest."""
         chunks = self.scorer().map(lambda _, scores: scores.chosen, X)
         chosen = np.concatenate([np.zeros(0, np.int64), *chunks])
         return self.classes_[np.where(chosen == NO_CLASS, self._commonest, chosen)]
@@ -73,13 +74,8 @@ class ESAClassifier(IndexEstimator):
 
         For two classes the shape is (texts,), as in scikit-learn: the second's score less the first's.
         """
-        scorer, texts = self.scorer(), list(chain.from_iterable(text_chunks(X)))
-        if len(texts) * len(self.classes_) > LARGEST_MATRIX:
-            raise InputError(
-                f"{len(texts):,} texts x {len(self.classes_):,} classes is over the limit of "
-                f"{LARGEST_MATRIX:,} scores. Pass the texts in parts, or use predict."
-            )
-        scores, first = np.empty((len(texts), len(self.classes_))), 0
+        scorer, texts = self.scorer(), text_list(X)
+        scores, first = zero_scores(len(texts), len(self.classes_)), 0
         for chunk in scorer.map(lambda _, found: found.by_class, texts):
             scores[first : first + len(chunk)] = chunk
             first += len(chunk)
@@ -87,8 +83,7 @@ class ESAClassifier(IndexEstimator):
 
     def classify(self, X: Iterable[str], k: int = 3) -> list[Classification]:
         """Like `predict`, with the score and `k` deciding concepts, and no label in place of a guess."""
-        scorer = self.scorer()
-        return list(chain.from_iterable(classifications(scorer, self.classes_.tolist(), X, check_count(k))))
+        return list(chain.from_iterable(self.scorer().classify(X, check_count(k))))
 
     def score(self, X: Iterable[str], y: Iterable[Any], sample_weight: Any = None) -> float:
         """The share of texts whose class is predicted."""
@@ -120,5 +115,6 @@ class ESAClassifier(IndexEstimator):
             raise InputError("This ESAClassifier is not fitted yet. Call fit(texts, classes) first.")
         interpreter = self._interpreter()
         if self._scorer is None or self._scorer.interpreter is not interpreter:
-            self._scorer = Scorer(interpreter, ClassProducts(self._vectors, interpreter.base.size), self._esa().jobs)
+            dots = ClassDots(self._vectors, interpreter.size)
+            self._scorer = Scorer(interpreter, dots, self.classes_.tolist(), self._esa().jobs)
         return self._scorer

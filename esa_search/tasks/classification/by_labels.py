@@ -5,21 +5,20 @@ from itertools import chain
 from weakref import WeakKeyDictionary
 
 from esa_indexer.base.errors import InputError
-from esa_indexer.base.rows import Rows
-from esa_search.scoring.batches import text_chunks
+from esa_indexer.base.rows import stack
+from esa_indexer.base.top_k import top_k_by_row
+from esa_search.results.classification import Classification
+from esa_search.scoring.batches import text_chunks, text_list
 from esa_search.scoring.interpreter import Interpreter
-from esa_search.tasks.classification.classes import Classes, entries_per_class, joined, strongest, unit_classes
+from esa_search.tasks.classification.class_vectors import ClassVectors, entries_per_class, unit_classes
 from esa_search.tasks.classification.labels import checked, pairs_of
-from esa_search.tasks.classification.products import ClassProducts
-from esa_search.tasks.classification.result import Classification, classifications
-from esa_search.tasks.classification.scorer import Scorer
-
-__all__ = ["Classification", "classify", "label_scorer"]
+from esa_search.tasks.classification.refinement import refined
+from esa_search.tasks.classification.scorer import ClassDots, Scorer
 
 _DAMPING = 0.7
-"""A power on a label's weights. A few words have a few towering concepts, and a topic is wider than those."""
+"""A power on a label's weights. A few words have a few dominant concepts, and a topic is wider than those."""
 _LABEL_CHARACTERS_AT_ONCE = 1 << 14
-_latest: WeakKeyDictionary[Interpreter, tuple[list[tuple[str, str]], ClassProducts]] = WeakKeyDictionary()
+_latest: WeakKeyDictionary[Interpreter, tuple[list[tuple[str, str]], ClassDots]] = WeakKeyDictionary()
 """Programs classify batch after batch with the same labels, so the work on the last ones is kept."""
 
 
@@ -32,33 +31,29 @@ def classify(
     threads: int,
 ) -> list[Classification]:
     labels = checked(pairs_of(labels))
-    unlabelled = list(chain.from_iterable(text_chunks(texts))) if refine else []
+    unlabelled = text_list(texts) if refine else []
     scorer = label_scorer(interpreter, labels, unlabelled, threads)
-    return list(chain.from_iterable(classifications(scorer, list(labels), unlabelled if refine else texts, k)))
+    return list(chain.from_iterable(scorer.classify(unlabelled if refine else texts, k)))
 
 
 def label_scorer(interpreter: Interpreter, labels: dict[str, str], unlabelled: list[str], threads: int) -> Scorer:
     """For names with their descriptions, refined on the `unlabelled` texts if there are any."""
-    earlier, products = _latest.get(interpreter, (None, None))
-    if products is None or earlier != list(labels.items()):
-        products = ClassProducts(_label_classes(interpreter, labels), interpreter.base.size)
-        _latest[interpreter] = list(labels.items()), products
+    earlier, dots = _latest.get(interpreter, (None, None))
+    if dots is None or earlier != list(labels.items()):
+        dots = ClassDots(_label_vectors(interpreter, labels), interpreter.size)
+        _latest[interpreter] = list(labels.items()), dots
     if unlabelled:
-        from esa_search.tasks.classification.refinement import refined
-
-        products = ClassProducts(refined(interpreter, products.classes, unlabelled), interpreter.base.size)
-    return Scorer(interpreter, products, threads)
+        dots = ClassDots(refined(interpreter, dots.classes, unlabelled), interpreter.size)
+    return Scorer(interpreter, dots, list(labels), threads)
 
 
-def _label_classes(interpreter: Interpreter, labels: dict[str, str]) -> Classes:
-    def vectors(chunk: list[str]) -> Rows:
-        return strongest(interpreter.vectors(interpreter.weigh(chunk)), entries_per_class(len(labels)))
-
+def _label_vectors(interpreter: Interpreter, labels: dict[str, str]) -> ClassVectors:
     texts = (f"{name}\n{description}".replace("_", " ") for name, description in labels.items())
-    weights = joined(map(vectors, text_chunks(texts, _LABEL_CHARACTERS_AT_ONCE)))
+    chunks = map(interpreter.vectors, text_chunks(texts, _LABEL_CHARACTERS_AT_ONCE))
+    weights = stack(top_k_by_row(chunk.unit_rows(), entries_per_class(len(labels))) for chunk in chunks)
     if not weights.sizes.all():
         raise InputError(
             f"The index knows no word of the label {list(labels)[weights.sizes.argmin()]!r:.60}. "
             "Describe it in other words, or use a larger index."
         )
-    return unit_classes(weights._replace(values=weights.values**_DAMPING), interpreter.weigher.background())
+    return unit_classes(weights._replace(values=weights.values**_DAMPING), interpreter.background())

@@ -4,8 +4,6 @@ import copy
 import inspect
 from typing import Any, Self
 
-from xxhash import xxh3_64_intdigest
-
 from esa_indexer.base.errors import BadIndexError, InputError
 from esa_search.esa import ESA
 from esa_search.scoring.interpreter import Interpreter
@@ -19,7 +17,7 @@ class IndexEstimator:
     recipe: str | Recipe | None
     _opened: tuple[Any, Any, ESA] | None = None
     _checked: Interpreter | None = None
-    _fitted_on: tuple[int, Recipe] | None = None
+    _fitted_on: tuple[str, Recipe] | None = None
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         return {name: getattr(self, name) for name in inspect.signature(type(self)).parameters}
@@ -61,13 +59,11 @@ class IndexEstimator:
             if _meaning_of_columns(interpreter) != self._fitted_on:
                 raise BadIndexError(
                     f"This {type(self).__name__} was fitted on other concepts or with another recipe than "
-                    f"{interpreter.base.snapshot.files} has now. Fit it again."
+                    f"{self._esa().knowledge.index} has now. Fit it again."
                 )
             self._checked = interpreter
         return interpreter
 
 
-def _meaning_of_columns(interpreter: Interpreter) -> tuple[int, Recipe]:
-    """By titles, so that the same index built again on another machine passes."""
-    titles = "\0".join(interpreter.base.catalogue.titles)
-    return xxh3_64_intdigest(titles.encode(errors="replace")), interpreter.recipe
+def _meaning_of_columns(interpreter: Interpreter) -> tuple[str, Recipe]:
+    return interpreter.fingerprint(of_texts=False), interpreter.recipe

@@ -5,14 +5,14 @@ from collections.abc import Iterable
 import numpy as np
 
 from esa_indexer.base.errors import InputError
-from esa_indexer.base.rows import Rows, from_entries, starts_of
+from esa_indexer.base.rows import Rows, from_entries
+from esa_indexer.base.top_k import top_k_by_row
 from esa_search.scoring.batches import text_chunks
 from esa_search.scoring.interpreter import Interpreter
-from esa_search.tasks.classification.classes import strongest
 from esa_search.tasks.classification.contexts import LEVELS
 
 _LARGEST_HEAP = 200
-"""For more concepts than this, partitioning the whole vector is faster than `Interpreter.top`."""
+"""For more concepts than this, partitioning the whole vector is faster than a heap."""
 
 
 def check_levels(levels: str | Iterable[str]) -> list[str]:
@@ -23,11 +23,9 @@ def check_levels(levels: str | Iterable[str]) -> list[str]:
 
 
 def features(interpreter: Interpreter, k: int | None, levels: list[str], texts: list[str]) -> Rows:
-    """A row of length 1 per text, or an empty one: the sum of its contexts' top `k` concepts."""
+    """A row of norm 1 per text, or an empty one: the sum of its contexts' top `k` concepts."""
     whole = levels == ["document"]
-    rows = _top(interpreter, texts, k) if whole else _sum_over_contexts(interpreter, k, levels, texts)
-    lengths = np.sqrt(rows.sums(rows.values**2))
-    return rows._replace(values=rows.values / np.repeat(lengths, rows.sizes))
+    return (_top(interpreter, texts, k) if whole else _sum_over_contexts(interpreter, k, levels, texts)).unit()
 
 
 def _sum_over_contexts(interpreter: Interpreter, k: int | None, levels: list[str], texts: list[str]) -> Rows:
@@ -48,10 +46,7 @@ def _sum_over_contexts(interpreter: Interpreter, k: int | None, levels: list[str
 
 
 def _top(interpreter: Interpreter, texts: list[str], k: int | None) -> Rows:
-    weighed = interpreter.weigh(texts)
-    if k is None or k > _LARGEST_HEAP:
-        vectors = interpreter.vectors(weighed)
-        return vectors if k is None else strongest(vectors, k)
-    ids, weights = interpreter.top(weighed, k)
-    found = weights > 0
-    return Rows(starts_of(found.sum(axis=1)), ids[found], weights[found])
+    vectors = interpreter.vectors(texts)
+    if k is None:
+        return vectors.unit_rows()
+    return vectors.top_k(k) if k <= _LARGEST_HEAP else top_k_by_row(vectors.unit_rows(), k)

@@ -4,8 +4,8 @@ import numpy as np
 
 from esa_indexer.base.jit import Kernel, helper, int64
 from esa_indexer.base.rows import Array
+from esa_search.scoring.kernels import Sparse
 
-Sparse = tuple[Array, Array, Array]
 GROUP = 4
 """Dense classes go through a term's concepts this many at a time, so that their sums stay in registers."""
 
@@ -42,7 +42,7 @@ def class_dots(
     """Adds each text's dot product with each class to `dots`.
 
     The classes' weights are in `dense` (groups, concepts, GROUP) or else in `sparse`, by concept. A term's
-    products are kept for the next text in a row of `term_dots`, and `held` says which term has each row.
+    products are cached in a row of `term_dots`, and `held` says which term each row is for.
     """
     starts, numbers, weights = terms
     for text in range(len(dots)):
@@ -58,34 +58,3 @@ def class_dots(
                 held[row] = term
             for column in range(dots.shape[1]):
                 dots[text, column] += weight * term_dots[row, column]
-
-
-@Kernel
-def largest_products(
-    texts: Sparse, classes: Sparse, chosen: Array, order: Array, spread: Array, ids: Array, products: Array
-) -> None:
-    """Fills a row of zeros per text with the concepts where its weight times its chosen class's is largest.
-
-    `order` lists the texts, class by class. `spread` has a zero for each concept.
-    """
-    first = stop = 0
-    current, last = -1, ids.shape[1] - 1
-    for text in order:
-        if chosen[text] != current:
-            spread[classes[1][first:stop]] = 0.0
-            current = chosen[text]
-            first, stop = classes[0][current], classes[0][current + 1]
-            spread[classes[1][first:stop]] = classes[2][first:stop]
-        best, best_ids = products[text], ids[text]
-        for entry in range(np.uint64(texts[0][text]), np.uint64(texts[0][text + 1])):
-            concept = texts[1][entry]
-            product = texts[2][entry] * spread[np.uint64(concept)]
-            if product < best[last] or product == 0:
-                continue
-            at = last + 1
-            while at > 0 and (product, -int64(concept)) > (best[at - 1], -best_ids[at - 1]):
-                if at <= last:
-                    best[at], best_ids[at] = best[at - 1], best_ids[at - 1]
-                at -= 1
-            if at <= last:
-                best[at], best_ids[at] = product, concept

@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from esa_indexer.base.checks import is_no_list
 from esa_indexer.base.errors import InputError
 from esa_indexer.base.rows import Array
-from esa_search.scoring.batches import is_no_list
-from esa_search.tasks.classification.classes import MOST_CLASSES
+
+MOST_CLASSES = 100_000
 
 
 def pairs_of(labels: Iterable[str] | Mapping[str, str]) -> Iterable[tuple[str, str]]:

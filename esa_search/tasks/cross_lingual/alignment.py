@@ -9,9 +9,8 @@ import numpy as np
 
 from esa_indexer.base.errors import InputError
 from esa_indexer.base.rows import Array
-from esa_search.files import read_pairs
-from esa_search.knowledge.base import KnowledgeBase
-from esa_search.knowledge.titles import TitleFinder
+from esa_indexer.io.pairs import read_pairs
+from esa_search.knowledge.knowledge_base import KnowledgeBase
 from esa_search.scoring.batches import pair_chunks
 from esa_search.tasks.cross_lingual.langlinks import is_sql_dump, linked_concepts
 
@@ -41,13 +40,13 @@ def align(a: KnowledgeBase, b: KnowledgeBase, alignment: Alignment, languages: L
 def _given_pairs(alignment: Any) -> Iterator[tuple[str, str]]:
     if hasattr(alignment, "itertuples"):
         alignment = alignment.itertuples(index=False, name=None)
-    for chunk in pair_chunks(alignment.items() if hasattr(alignment, "items") else alignment):
-        yield from zip(chunk[::2], chunk[1::2], strict=True)
+    for firsts, seconds in pair_chunks(alignment.items() if hasattr(alignment, "items") else alignment):
+        yield from zip(firsts, seconds, strict=True)
 
 
 def _titled_concepts(a: KnowledgeBase, b: KnowledgeBase, pairs: Iterable[tuple[str, str]]) -> Array:
     """The columns are taken in the order that matches more. Exact matches come first, and so win."""
-    in_a, in_b = TitleFinder(a.catalogue.titles), TitleFinder(b.catalogue.titles)
+    in_a, in_b = a.catalogue, b.catalogue
     as_given: list[tuple[bool, int, int]] = []
     swapped: list[tuple[bool, int, int]] = []
     for left, right in pairs:

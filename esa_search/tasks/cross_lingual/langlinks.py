@@ -1,7 +1,7 @@
 """Reads Wikimedia's langlinks table, whose rows are (page id, language, title in that language).
 
-Each index is brought down to the page ids of the table's own wiki: that wiki's index by the ids that it
-stores, and any other by the titles that the table gives for its language. So a third wiki's table serves too.
+Both indexes are joined on the table's page ids. An index of the table's own wiki stores those ids; any other
+finds its concepts by the titles in the table's rows for its language. So a third wiki's table serves too.
 """
 
 import re
@@ -13,11 +13,10 @@ import numpy as np
 from esa_indexer.base.errors import InputError, SourceError
 from esa_indexer.base.progress import progress_bar
 from esa_indexer.base.rows import Array
-from esa_indexer.index.disk_cache import cached
+from esa_indexer.index.columns import PAGE_ID, SOURCE
 from esa_indexer.io.compression import open_input, plain_name, read_head
 from esa_indexer.sources.wiki.download import is_wiki_name
-from esa_search.knowledge.base import KnowledgeBase
-from esa_search.knowledge.titles import TitleFinder
+from esa_search.knowledge.knowledge_base import KnowledgeBase
 
 _STRING = rb"'((?:[^'\\\n]|\\.){0,600}+)'"
 _ARTICLE_ROW = re.compile(rb"\((\d{1,18}),0," + _STRING)
@@ -47,18 +46,16 @@ def linked_concepts(path: Path, a: KnowledgeBase, b: KnowledgeBase, languages: t
         )
     database = _DATABASE.search(head)
     wiki = database[1].decode() if database else path.name.partition("-")[0]
-    sides = [_Side(base, str(language), wiki) for base, language in zip((a, b), languages, strict=True)]
+    sides = [_Side(knowledge, str(language), wiki) for knowledge, language in zip((a, b), languages, strict=True)]
     files = [(str(file.resolve()), file.stat().st_size, file.stat().st_mtime_ns) for file in (path, *_beside(path))]
-    key = "langlinks", files, a.identity, b.identity, languages
-    return cached(a.snapshot.files, key, lambda: {"pairs": _join(path, *sides)})["pairs"]
+    return a.cached(("langlinks", files, b.index.identity, b.fields, languages), lambda: _join(path, *sides))
 
 
 class _Side:
-    def __init__(self, base: KnowledgeBase, language: str, wiki: str) -> None:
-        self.base, self.wiki = base, wiki
-        self._wikis = [name for name in base.notes.get("sources", ()) if is_wiki_name(name)]
+    def __init__(self, knowledge: KnowledgeBase, language: str, wiki: str) -> None:
+        self.catalogue, self._index, self.wiki = knowledge.catalogue, knowledge.index, wiki
+        self._wikis = [name for name in knowledge.index.notes.sources if is_wiki_name(name)]
         self.codes = {*map(_code_of, self._wikis), language.encode()}
-        self.titles = TitleFinder(base.catalogue.titles)
         self.linked: dict[int, int] = {}
         """From a page of the table's wiki to the concept that it links to."""
 
@@ -66,18 +63,18 @@ class _Side:
         """From page id to concept."""
         if not self._owns_table(other):
             return self.linked
-        page_ids = self.base.page_ids()
+        page_ids = self.catalogue.column(PAGE_ID)
         known = np.flatnonzero(page_ids >= 0)
         if self.wiki in self._wikis:  # another source's ids mean other pages
-            known = known[self.base.catalogue.names(known)[:, 2] == self.wiki]
+            known = known[self.catalogue.column(SOURCE, known) == self.wiki]
         if len(known):
             return dict(zip(page_ids[known].tolist(), known.tolist(), strict=True))
         if not (lists := _beside(path)):
             raise SourceError(
-                f"{path} knows its own wiki's pages only by id, and {self.base.snapshot.files} stores none. "
+                f"{path} knows its own wiki's pages only by id, and {self._index} stores none. "
                 f"Put {_sibling(path, 'page.sql.gz').name} beside it, or use the other wiki's langlinks."
             )
-        found = ((page, self.titles.find_exactly(title)) for page, title in _listed_pages(lists[0]))
+        found = ((page, self.catalogue.find_exactly(title)) for page, title in _listed_pages(lists[0]))
         return {page: concept for page, concept in found if concept is not None}
 
     def _owns_table(self, other: "_Side") -> bool:
@@ -90,7 +87,7 @@ def _join(path: Path, a: _Side, b: _Side) -> Array:
     codes = b"|".join(map(re.escape, sorted(a.codes | b.codes)))
     for page, code, title in _rows(path, re.compile(rb"\((\d{1,18}),'(" + codes + rb")'," + _STRING)):
         for side in (a, b):
-            if code in side.codes and (concept := side.titles.find_exactly(_unescaped(title))) is not None:
+            if code in side.codes and (concept := side.catalogue.find_exactly(_unescaped(title))) is not None:
                 side.linked.setdefault(int(page), concept)
     in_a, in_b = a.pages(path, b), b.pages(path, a)
     return np.array([(in_a[page], in_b[page]) for page in sorted(in_a.keys() & in_b.keys())], np.int64)

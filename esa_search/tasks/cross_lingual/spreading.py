@@ -8,12 +8,12 @@ import re
 
 import numpy as np
 
-from esa_indexer.base.rows import Array, Rows
+from esa_indexer.base.rows import Array, Rows, from_csr
 from esa_search.scoring.interpreter import Interpreter
 from esa_search.scoring.recipe import Recipe
 
 _SHARE = 0.5
-"""The length of what is passed on, beside the term's own vector of length 1."""
+"""The norm of what is passed on, beside the term's own unit vector."""
 _SPREADING_CONCEPTS = 20
 _CONCEPTS_PER_TITLE = 64
 _STRONGEST = Recipe(top_concepts=_SPREADING_CONCEPTS, cut_share=0)
@@ -25,38 +25,27 @@ class Spreader:
 
     def __init__(self, interpreter: Interpreter) -> None:
         self._interpreter = interpreter
-        size = interpreter.base.size
+        size = interpreter.size
         shape = size, min(_CONCEPTS_PER_TITLE, size)
         self._ids, self._weights = np.zeros(shape, np.int32), np.zeros(shape, np.float32)
         self._known = np.zeros(size, bool)
 
     def spread(self, vectors: Rows, recipe: Recipe) -> Rows:
-        """Takes and gives rows of length 1, which `recipe` prunes."""
-        from scipy.sparse import csr_matrix
-
-        def matrix(rows: Rows, width: int = len(self._known)) -> csr_matrix:
-            return csr_matrix((rows.values, rows.ids, rows.starts), shape=(rows.row_count, width))
-
-        strongest = _STRONGEST.prune(vectors)
-        used, places = np.unique(strongest.ids, return_inverse=True)
-        passed = matrix(strongest._replace(ids=places), len(used)) @ matrix(self._title_vectors(used))
-        passed.data = _SHARE * _unit(Rows(passed.indptr, passed.indices, passed.data)).values
-        total = matrix(vectors) + passed
+        """Takes unit vectors, and returns them spread, pruned by `recipe` and normalised again."""
+        size, strongest = self._interpreter.size, _STRONGEST.prune(vectors)
+        used, columns = np.unique(strongest.ids, return_inverse=True)
+        passed = strongest._replace(ids=columns).to_csr(len(used)) @ self._title_vectors(used).to_csr(size)
+        total = vectors.to_csr(size) + _SHARE * from_csr(passed).unit().to_csr(size)
         total.sort_indices()  # or sums would depend on the other terms of the batch
-        rows = Rows(total.indptr.astype(np.int64), total.indices.astype(np.uint32), total.data)
-        return _unit(recipe.replace(cut_share=0).prune(rows))
+        return recipe.replace(cut_share=0).prune(from_csr(total)).unit()
 
     def _title_vectors(self, concepts: Array) -> Rows:
+        width = self._ids.shape[1]
         if len(new := concepts[~self._known[concepts]]):
-            titles = self._interpreter.base.catalogue.titles
-            texts = self._interpreter.weigh([_QUALIFIER.sub("", titles[id]) for id in new.tolist()])
-            ids, weights = self._interpreter.top(texts, _CONCEPTS_PER_TITLE)
-            self._ids[new] = ids
-            self._weights[new] = weights / np.maximum(np.linalg.norm(weights, axis=1, keepdims=True), 1e-300)
+            titles = [_QUALIFIER.sub("", title) for title in self._interpreter.catalogue.titles_of(new)]
+            top = self._interpreter.vectors(titles).top_k(width).unit()
+            rows, ranks = np.nonzero(np.arange(width) < top.sizes[:, None])
+            self._ids[new[rows], ranks], self._weights[new[rows], ranks] = top.ids, top.values
             self._known[new] = True
-        starts = np.arange(len(concepts) + 1) * self._ids.shape[1]
+        starts = np.arange(len(concepts) + 1) * width
         return Rows(starts, self._ids[concepts].ravel(), self._weights[concepts].ravel())
-
-
-def _unit(rows: Rows) -> Rows:
-    return rows._replace(values=rows.values / np.repeat(np.sqrt(rows.sums(rows.values**2)), rows.sizes))

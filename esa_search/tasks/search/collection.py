@@ -2,47 +2,41 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from functools import cached_property
-from itertools import islice
+from itertools import pairwise
 from numbers import Integral
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
+from esa_indexer.analysis.offsets import term_spans
+from esa_indexer.base.checks import check_count, check_text
 from esa_indexer.base.errors import InputError
-from esa_indexer.base.rows import Array
-from esa_indexer.base.top_k import best_places
-from esa_indexer.index.schema import PAGE_ID, SOURCE, TEXT, TITLE, URL
-from esa_indexer.index.whoosh_format.files import IndexFiles
+from esa_indexer.base.rows import Array, Rows, starts_of
+from esa_indexer.base.top_k import top_k
+from esa_indexer.index.columns import PAGE_ID, SOURCE, TITLE, URL
+from esa_indexer.index.schema import TEXT
 from esa_indexer.sources.source import ReadOptions
 from esa_search.esa import ESA
-from esa_search.knowledge.base import KnowledgeBase, Reading
+from esa_search.knowledge.knowledge_base import KnowledgeBase, OpenOptions
 from esa_search.knowledge.location import Location
-from esa_search.knowledge.titles import TitleFinder
 from esa_search.results.concepts import ConceptList
-from esa_search.scoring.batches import check_count, check_text, text_chunks
-from esa_search.scoring.words import find_words
+from esa_search.results.matches import Hit
+from esa_search.scoring.batches import text_chunks
 from esa_search.tasks.search import layout
-from esa_search.tasks.search.ranking import FEW_DOCUMENTS, FUSED_CONCEPTS, WIDENED_CONCEPTS, Query, Ranker, Scores
+from esa_search.tasks.search.origin import check_origin, open_collection_index, open_origin
+from esa_search.tasks.search.ranking import (
+    FEW_DOCUMENTS,
+    FUSED_CONCEPTS,
+    WIDENED_CONCEPTS,
+    DocumentScores,
+    Query,
+    Ranker,
+)
 
 MODES = ("fused", "concepts", "bm25")
 _CONCEPTS_PER_HIT = 3
 _CHARACTERS_EXPLAINED = 2_000
-
-
-class Hit(NamedTuple):
-    id: int
-    """The document's place among the records that were indexed, from 0."""
-    title: str
-    score: float
-    concepts: ConceptList
-    """The strongest that it shares with the query; a weight is the concept's part of their cosine."""
-    words: tuple[str, ...]
-    """The query's words that it has."""
-    url: str | None
-    source: str | None
-    text: str
 
 
 class Collection:
@@ -53,15 +47,14 @@ class Collection:
 
     def __init__(self, folder: str | os.PathLike[str], esa: ESA | None = None) -> None:
         self.folder = _as_folder(folder)
-        self.esa = layout.open_origin(self.folder) if esa is None else _as_esa(esa)
+        self.esa = open_origin(self.folder) if esa is None else _as_esa(esa)
         self._interpreter = self.esa.interpreter
-        layout.checked_origin(self.folder)
-        self._documents = KnowledgeBase(Reading(Location(IndexFiles(self.folder))))
-        origin = self._documents.notes["collection"]
-        layout.check_origin(self.folder, origin, self._interpreter)
+        index, origin = open_collection_index(self.folder)
+        self._documents = KnowledgeBase(OpenOptions(Location(self.folder)), index)
+        check_origin(self.folder, origin, self._interpreter, str(self.esa.knowledge.index))
         self.skipped: dict[str, int] = origin["skipped"]
         """How many records were no documents, by reason."""
-        self._ranker = Ranker(self._documents)
+        self._ranker = Ranker(index, self._documents.analyzer)
 
     @classmethod
     def build(
@@ -85,7 +78,7 @@ class Collection:
 
         path, esa = _as_folder(folder), ESA() if esa is None else _as_esa(esa)
         options = ReadOptions(title_column, text_column, group_by)
-        write_collection(sources, path, esa.interpreter, options, language, esa.jobs, overwrite, progress)
+        write_collection(sources, path, esa, options, language, overwrite, progress)
         return cls(path, esa)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -114,7 +107,7 @@ class Collection:
     def similar(self, document: int | str, k: int = 10, *, mode: str = "fused") -> list[Hit]:
         """The other documents nearest to one, which is given by id or title."""
         k, mode, doc = check_count(k), _as_mode(mode), self._find(document)
-        asked = self._ranker.query_like([doc], np.ones(1), layout.CONCEPTS_PER_TEXT)
+        asked = self._ranker.query_like(np.array([doc]), np.ones(1), layout.CONCEPTS_PER_TEXT)
         scores = self._ranker.scores(asked)
         scores.bm25[doc] = scores.concepts[doc] = 0
         return self._hits(asked, layout.searched_text(self._ranker.stored(doc)), _in_mode(scores, mode), k)
@@ -122,12 +115,13 @@ class Collection:
     def _search(self, texts: list[str], k: int, mode: str, feedback: bool) -> list[list[Hit]]:
         count = FUSED_CONCEPTS if mode == "fused" else layout.CONCEPTS_PER_TEXT
         results = []
-        for text, *concepts in zip(texts, *layout.strongest_concepts(self._interpreter, texts, count), strict=True):
-            query = self._ranker.query(text, *concepts)
+        vectors = self._interpreter.vectors(texts)
+        concepts = vectors.top_k(count)
+        for row, text in enumerate(texts):
+            query = self._ranker.query(text, concepts.between(row, row + 1))
             scores = self._ranker.scores(query)
             if mode != "bm25" and np.count_nonzero(scores.concepts > 0) < FEW_DOCUMENTS:
-                ids, weights = layout.strongest_concepts(self._interpreter, [text], WIDENED_CONCEPTS)
-                query = self._ranker.query(text, ids[0], weights[0])
+                query = self._ranker.query(text, vectors[row : row + 1].top_k(WIDENED_CONCEPTS))
                 scores = self._ranker.scores(query)
             if feedback and mode == "fused":
                 query, scores = self._ranker.with_feedback(query, scores)
@@ -135,7 +129,7 @@ class Collection:
         return results
 
     def _hits(self, query: Query, text: str, scores: Array, k: int) -> list[Hit]:
-        docs = best_places(scores, k)
+        docs = top_k(scores, k).tolist()
         stored = [self._ranker.stored(doc) for doc in docs]
         concepts, words = self._shared_concepts(query, stored), self._shared_words(query, text, docs)
         return [
@@ -147,21 +141,19 @@ class Collection:
         ]  # fmt: skip
 
     def _shared_concepts(self, query: Query, stored: list[dict[str, Any]]) -> list[ConceptList]:
-        asked = np.zeros(self._interpreter.base.size, np.float32)
+        asked = np.zeros(self._interpreter.size, np.float32)
         asked[list(query.concepts)] = list(query.concepts.values())
-        ids = np.zeros((len(stored), layout.CONCEPTS_PER_TEXT), np.int64)
-        parts = np.zeros(ids.shape)
-        for row, (own, weights) in enumerate(map(layout.stored_concepts, stored)):
-            ids[row, : len(own)], parts[row, : len(own)] = own, weights
-        parts *= asked[ids]
-        best = np.arange(len(stored))[:, None], np.argsort(-parts, kind="stable")[:, :_CONCEPTS_PER_HIT]
-        shared = parts[best] > 0
-        concepts = iter(self._interpreter.base.catalogue.concepts(ids[best][shared], parts[best][shared]))
-        return [ConceptList(islice(concepts, count)) for count in shared.sum(axis=1).tolist()]
+        starts, ids, weights = layout.stored_concepts(stored)
+        parts = weights * asked[ids]
+        best = [start + top_k(parts[start:end], _CONCEPTS_PER_HIT) for start, end in pairwise(starts.tolist())]
+        entries = np.concatenate([starts[:0], *best])
+        return self._interpreter.catalogue.concept_lists(
+            Rows(starts_of([*map(len, best)]), ids[entries], parts[entries])
+        )
 
     def _shared_words(self, query: Query, text: str, docs: list[int]) -> list[tuple[str, ...]]:
         words: dict[bytes, str] = {}
-        for start, end, term in find_words(self._documents.analyzers.analyzer, text[:_CHARACTERS_EXPLAINED]):
+        for start, end, term in term_spans(self._documents.analyzer, text[:_CHARACTERS_EXPLAINED]):
             if term in query.terms:
                 words.setdefault(term, text[start:end])
         wanted = np.array(docs, np.intp)
@@ -172,21 +164,17 @@ class Collection:
         ]
         return [tuple(word for word, has in found if has[row]) for row in range(len(docs))]
 
-    @cached_property
-    def _titles(self) -> TitleFinder:
-        return TitleFinder(self._documents.catalogue.titles)
-
     def _find(self, document: int | str) -> int:
         if isinstance(document, str):
-            if (doc := self._titles.find(document)) is not None:
+            if (doc := self._documents.catalogue.find(document)) is not None:
                 return doc
         elif isinstance(document, Integral) and not isinstance(document, bool):
-            for doc in np.flatnonzero(self._documents.page_ids() == document).tolist():
+            for doc in np.flatnonzero(self._documents.catalogue.column(PAGE_ID) == document).tolist():
                 return int(doc)
         raise InputError(f"{self.folder} has no document {document!r:.80}. Give the title or id of a search's hit.")
 
 
-def _in_mode(scores: Scores, mode: str) -> Array:
+def _in_mode(scores: DocumentScores, mode: str) -> Array:
     if mode == "bm25":
         return scores.bm25
     return np.minimum(scores.fused() if mode == "fused" else scores.concepts, 1)  # stored weights are rounded

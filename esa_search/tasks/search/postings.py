@@ -5,17 +5,17 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 
 from esa_indexer.base.rows import Array, Rows
-from esa_indexer.index.whoosh_format.snapshot import Snapshot
+from esa_indexer.index.reader import Index
 
 _MOST_BYTES = 256 << 20
 _BYTES_PER_TERM = 400
 
 
 class WeightedPostings:
-    """One field's. Safe to share between threads; it starts afresh when it has grown too large."""
+    """The postings of one field. Safe to share between threads; it starts afresh when it has grown too large."""
 
-    def __init__(self, snapshot: Snapshot, field: str, weigh: Callable[[Rows], Array]) -> None:
-        self._snapshot, self._field, self._weigh = snapshot, field, weigh
+    def __init__(self, index: Index, field: str, weigh: Callable[[Rows], Array]) -> None:
+        self._index, self._field, self._weigh = index, field, weigh
         self._known: dict[bytes, tuple[Array, Array]] = {}
         self._bytes_used = 0
 
@@ -25,7 +25,7 @@ class WeightedPostings:
             self._known, self._bytes_used = {}, 0
         known = self._known
         if new := [term for term in terms if term not in known]:
-            rows = self._snapshot.postings(self._field, new)
+            rows = self._index.postings(self._field, new)
             docs, weights = rows.ids.astype(np.intp), self._weigh(rows)
             bounds = rows.starts.tolist()
             for term, start, end in zip(new, bounds, bounds[1:], strict=False):
@@ -34,7 +34,7 @@ class WeightedPostings:
         return [known[term] for term in terms]
 
     def scores(self, query: Mapping[bytes, float]) -> Array:
-        scores = np.zeros(self._snapshot.doc_count, np.float32)
+        scores = np.zeros(self._index.doc_count, np.float32)
         for (docs, weights), factor in zip(self.of(list(query)), query.values(), strict=True):
             np.add.at(scores, docs, weights * factor)
         return scores

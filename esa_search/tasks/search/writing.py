@@ -8,26 +8,28 @@ from typing import Any
 
 import numpy as np
 
-from esa_indexer.analysis import TermCounter
-from esa_indexer.analysis.languages import language_code
+from esa_indexer.analysis import TermCounter, language_code
 from esa_indexer.analysis.stem_check import record_stems, sample_of
 from esa_indexer.base.errors import BuildError, SourceError
 from esa_indexer.base.progress import progress_bar
-from esa_indexer.base.rows import Array, Rows, starts_of
+from esa_indexer.base.rows import Array, Rows, stack
 from esa_indexer.base.threads import map_threads
 from esa_indexer.building.inversion import invert, whole_part
+from esa_indexer.index.columns import PAGE_ID, SOURCE, TITLE, URL
 from esa_indexer.index.document import Document
-from esa_indexer.index.schema import PAGE_ID, SOURCE, TEXT, TITLE, URL, attach_notes
-from esa_indexer.index.summary import write_summarised_segment
-from esa_indexer.index.whoosh_format.segment_writer import FieldPostings
-from esa_indexer.index.whoosh_format.toc import commit
-from esa_indexer.index.workspace import open_workspace
+from esa_indexer.index.notes import Notes
+from esa_indexer.index.postings import FieldPostings
+from esa_indexer.index.reader import Index
+from esa_indexer.index.schema import TEXT
+from esa_indexer.index.writer import IndexWriter
 from esa_indexer.sources.detect import open_sources
 from esa_indexer.sources.named import resolve_names
 from esa_indexer.sources.source import ReadOptions, Redirect, Source
+from esa_search.esa import ESA
 from esa_search.scoring.batches import text_chunks
 from esa_search.scoring.interpreter import Interpreter
 from esa_search.tasks.search import layout
+from esa_search.tasks.search.origin import describe_origin
 
 SEGMENT_BYTES = 256 << 20
 """About how much is gathered in memory before it is written."""
@@ -35,37 +37,29 @@ _BYTES_PER_DOCUMENT = 1_500  # beside its text
 
 
 def write_collection(
-    sources: Any,
-    folder: Path,
-    interpreter: Interpreter,
-    options: ReadOptions,
-    language: str | None,
-    threads: int,
-    overwrite: bool,
-    progress: bool,
+    sources: Any, folder: Path, esa: ESA, options: ReadOptions, language: str | None, overwrite: bool, progress: bool
 ) -> None:
-    language = language_code(language or interpreter.base.notes.get("language") or "en")
-    if any(folder.glob("*.toc")) and layout.read_origin(folder) is None:
+    knowledge, interpreter = esa.knowledge, esa.interpreter
+    language = language_code(language or knowledge.index.notes.language or "en")
+    if any(folder.glob("*.toc")) and not Index(folder).notes.collection:
         raise BuildError(f"{folder} holds an index that is no collection, so it is left alone. Give another folder.")
-    with open_workspace(folder, overwrite) as workspace:
+    with IndexWriter.open(folder, overwrite, esa.jobs) as writer:
         opened = open_sources(resolve_names(sources, None, progress), options)
-        schema, segments, sample = layout.make_collection_schema(language), [], ""
-        skipped: Counter[str] = Counter()
-        segment = _Segment(schema[TEXT].analyzer, interpreter, threads)
+        schema, sample, skipped = layout.make_collection_schema(language), None, Counter[str]()
+        new_segment = partial(_Segment, schema[TEXT].analyzer, interpreter, esa.jobs)
+        segment = new_segment()
         for documents in _read(opened, skipped, progress):
+            if segment.size >= SEGMENT_BYTES:
+                segment.write(writer)
+                segment = new_segment()
             sample = sample or sample_of([one[TEXT] for one in documents])
             segment.add(documents)
-            if segment.size >= SEGMENT_BYTES:
-                segments.append(segment.write(workspace.segments))
-                segment = _Segment(schema[TEXT].analyzer, interpreter, threads)
-        if segment.size:
-            segments.append(segment.write(workspace.segments))
-        if not segments:
+        if sample is None:
             raise SourceError(f"There are no documents with text in {', '.join(one.name for one in opened)}.")
+        segment.write(writer)
+        origin = describe_origin(knowledge, interpreter) | {"skipped": dict(skipped)}
         stems = record_stems(language, sample)
-        origin = layout.describe_origin(interpreter) | {"skipped": dict(skipped)}
-        attach_notes(schema, language=language, stems=stems, fields={TEXT: 1.0}, collection=origin)
-        commit(workspace.segments, folder, schema, segments)
+        writer.commit(schema, Notes(language=language, stems=stems, fields={TEXT: 1.0}, collection=origin))
 
 
 def _read(sources: Sequence[Source], skipped: Counter[str], progress: bool) -> Iterator[list[dict[str, Any]]]:
@@ -79,7 +73,7 @@ def _read(sources: Sequence[Source], skipped: Counter[str], progress: bool) -> I
                 for record in batch.parse():
                     if isinstance(record, Document):
                         own = {PAGE_ID: next_id, TITLE: record.title, TEXT: record.text, SOURCE: source.name}
-                        documents.append(own | {URL: record.url} if record.url else own)
+                        documents.append(own | {URL: record.url})
                     else:
                         skipped["redirect" if isinstance(record, Redirect) else record.reason] += 1
                     next_id += 1
@@ -98,33 +92,27 @@ class _Segment:
 
     def add(self, documents: list[dict[str, Any]]) -> None:
         texts = [layout.searched_text(document) for document in documents]
-        found = map_threads(partial(layout.strongest_concepts, self._interpreter), text_chunks(texts), self._threads)
-        ids, weights = map(np.concatenate, zip(*found, strict=True))
-        steps = np.rint(weights * layout.WEIGHT_STEPS).astype(np.uint32)
-        kept = steps > 0
-        concepts = Rows(starts_of(kept.sum(axis=1)), ids[kept].astype(np.uint32), steps[kept])
-        packed = np.rec.fromarrays(concepts[1:], layout.STORED_CONCEPT).tobytes().decode("latin-1")
-        bounds = (concepts.starts * layout.STORED_CONCEPT.itemsize).tolist()
-        for document, start, end in zip(documents, bounds, bounds[1:], strict=False):
-            document[layout.CONCEPTS] = packed[start:end]
-        counts = self._counter.count(texts)
-        self._terms.append(Rows(*map(np.copy, counts)))  # a copy frees the room that was not used
-        self._concepts.append(concepts)
+        self._concepts += map_threads(self._concepts_of, text_chunks(texts), self._threads)
+        self._terms.append(Rows(*map(np.copy, self._counter.count(texts))))  # a copy frees the room that was not used
         self._stored += documents
         self.size += sum(map(len, texts)) + _BYTES_PER_DOCUMENT * len(texts)
 
-    def write(self, folder: Path) -> Any:
+    def write(self, writer: IndexWriter) -> None:
         terms = self._counter.terms(np.arange(self._counter.term_count))
         order = sorted(range(len(terms)), key=terms.__getitem__)
-        concepts = np.arange(self._interpreter.base.size)
-        fields = {
-            TEXT: self._inverted(self._terms, [terms[number] for number in order], np.argsort(order)),
-            layout.CONCEPTS: self._inverted(self._concepts, layout.concept_terms(concepts), concepts),
+        tfs, concepts = (stack(rows, dtype=np.uint32) for rows in (self._terms, self._concepts))
+        ids = np.arange(self._interpreter.size)
+        postings = {
+            TEXT: self._inverted(tfs, [terms[number] for number in order], np.argsort(order)),
+            layout.CONCEPTS: self._inverted(concepts, layout.concept_terms(ids), ids),
         }
-        return write_summarised_segment(folder, fields, self._stored, self._threads)
+        stored = {name: [document[name] for document in self._stored] for name in self._stored[0]}
+        writer.add_segment(postings, stored | {layout.CONCEPTS: layout.pack_concepts(concepts)})
 
-    def _inverted(self, batches: list[Rows], vocabulary: list[bytes], ranks: Array) -> FieldPostings:
-        firsts = starts_of([rows.row_count for rows in batches])
-        parts = [whole_part(rows, ranks.astype(np.int32)) for rows in batches]
-        parts = [part._replace(docs=part.docs + first) for part, first in zip(parts, firsts, strict=False)]
-        return invert(parts.__iter__, vocabulary, len(self._stored), self._threads)
+    def _concepts_of(self, texts: list[str]) -> Rows:
+        top = self._interpreter.vectors(texts).top_k(layout.CONCEPTS_PER_TEXT).unit()
+        steps = np.rint(top.values * layout.WEIGHT_STEPS).astype(np.uint32)
+        return Rows(top.starts, top.ids.astype(np.uint32), steps).where(steps > 0)
+
+    def _inverted(self, rows: Rows, vocabulary: list[bytes], ranks: Array) -> FieldPostings:
+        return invert([whole_part(rows, ranks.astype(np.int32))].__iter__, vocabulary, rows.row_count, self._threads)

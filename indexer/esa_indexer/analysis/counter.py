@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from esa_indexer.analysis.surface_forms import WrittenForms, commonest_forms
+from esa_indexer.analysis.surface_forms import SurfaceForms, commonest_forms
 from esa_indexer.analysis.word_analysis import terms_of, word_analysis
-from esa_indexer.analysis.word_table import AS_WRITTEN, END_OF_TEXT, WordTable, split_spelling
+from esa_indexer.analysis.word_table import AS_WRITTEN, END_OF_TEXT, WordTable, unpack_words
 from esa_indexer.base.jit import Kernel, int64
 from esa_indexer.base.rows import Array, Rows, grown, spans, starts_of
 
@@ -24,7 +24,7 @@ class TermCounter:
         self._terms = WordTable()
         self._analysed = 0
         self._term_starts = np.zeros(1, np.uint32)  # per word, where its terms start in _word_terms
-        self._word_terms = np.zeros(1, np.uint32)  # always with one to spare
+        self._word_terms = np.zeros(1, np.uint32)  # one entry longer than needed, which `_count` may read
         self._scratch = np.zeros(1, np.uint32)  # a zero for each term
         self._lock = threading.Lock()
 
@@ -42,40 +42,37 @@ class TermCounter:
 
     def terms(self, numbers: Array) -> list[bytes]:
         """The UTF-8 terms that `count` numbered so."""
-        return split_spelling(self._terms.spelling_of(numbers))
+        return unpack_words(self._terms.packed(numbers))
 
     def count(self, texts: Sequence[str]) -> Rows:
         """A row per text: its terms' numbers in order of first use, and their counts. One thread at a time."""
         words = self._number_words(self._encode(texts))
         return _count_terms(words, len(texts), self._term_starts, self._word_terms, self._scratch)
 
-    def count_apart(self, texts: Sequence[str]) -> tuple[Rows, bytes, WrittenForms]:
-        """As `count`, but terms are numbered for these texts alone, and come with their spelling and forms.
+    def count_shard(self, texts: Sequence[str]) -> tuple[Rows, bytes, SurfaceForms]:
+        """As `count`, with term numbers local to these texts. Also returns those terms, packed, and their forms.
 
-        Threads may share the counter: they scan in small tables of their own, and meet only over distinct words.
+        Threads may call this at once: each scans with a table of its own, and locks only to analyse its distinct words.
         """
         data = self._encode(texts)
-        own_words = WordTable(len(data) // 80 + 64)
-        words = own_words.scan(data, self._byte_map)
-        word_spelling = own_words.spelling_from(0)
+        batch_words = WordTable(len(data) // 80 + 64)
+        words = batch_words.scan(data, self._byte_map)
+        packed_words = batch_words.packed_from(0)
         with self._lock:
-            known = self._number_words(word_spelling)
+            known = self._number_words(packed_words)
             term_starts, entries = spans(*self._term_starts[[known, known + 1]].astype(np.int64))
-            own_terms, terms = self._word_terms[entries], np.empty(len(entries), np.uint32)
-            terms = terms[: _renumber(own_terms, self._scratch, terms, steps=len(entries))]
-            spelling = self._terms.spelling_of(terms)
+            batch_terms, terms = self._word_terms[entries], np.empty(len(entries), np.uint32)
+            terms = terms[: _renumber(batch_terms, self._scratch, terms, steps=len(entries))]
+            packed_terms = self._terms.packed(terms)
         rows = _count_terms(
             words,
             len(texts),
             term_starts.astype(np.uint32),
-            np.append(own_terms, np.uint32(0)),
+            np.append(batch_terms, np.uint32(0)),
             np.zeros(len(terms) + 1, np.uint32),
         )
-        return (
-            rows,
-            spelling,
-            commonest_forms(word_spelling, words, Rows(term_starts, own_terms, own_terms), len(terms)),
-        )
+        forms = commonest_forms(packed_words, words, Rows(term_starts, batch_terms, batch_terms), len(terms))
+        return rows, packed_terms, forms
 
     def _encode(self, texts: Sequence[str]) -> bytes:
         if self._by_word is None:
@@ -90,7 +87,7 @@ class TermCounter:
         return words
 
     def _analyse_new_words(self) -> None:
-        new = self._words.spelling_from(self._analysed).decode().split("\0")[:-1]
+        new = self._words.packed_from(self._analysed).decode().split("\0")[:-1]
         terms, sizes = self._by_word.analyse(new) if self._by_word else (new, [1] * len(new))
         ends = np.cumsum(sizes)
         if not all(terms):  # a stemmer can leave nothing of a word
@@ -118,14 +115,14 @@ def _count_terms(words: Array, text_count: int, term_starts: Array, word_terms: 
 
 @Kernel
 def _count(
-    words: Array, term_starts: Array, word_terms: Array, tally: Array, starts: Array, terms: Array, counts: Array
+    words: Array, term_starts: Array, word_terms: Array, tfs: Array, starts: Array, terms: Array, counts: Array
 ) -> bool:
-    """False if `terms` is too short. Whether a word is stopped or new cannot be predicted, so neither is a branch."""
+    """False if `terms` is too short. Stop words and repeats are skipped by arithmetic, as branches would mispredict."""
     text = written = 0
     for word in words:
         if word < 0:
             for entry in range(starts[text], written):
-                counts[entry], tally[terms[entry]] = tally[terms[entry]], 0
+                counts[entry], tfs[terms[entry]] = tfs[terms[entry]], 0
             text += 1
             starts[text] = written
             continue
@@ -135,8 +132,8 @@ def _count(
         while True:
             term, real = word_terms[entry], int(entry < stop)
             terms[written] = term
-            written += real & int(tally[term] == 0)
-            tally[term] += real
+            written += real & int(tfs[term] == 0)
+            tfs[term] += real
             entry += 1
             if entry >= stop:
                 break

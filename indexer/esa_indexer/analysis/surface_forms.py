@@ -1,39 +1,36 @@
-"""Finds the commonest word behind each term, so that results can show words rather than stems."""
+"""Finds each term's commonest surface form, so that results can show words rather than stems."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from esa_indexer.analysis.word_table import WordTable, pick_words, spell, split_spelling
-from esa_indexer.base.array_file import write_arrays
+from esa_indexer.analysis.word_table import WordTable, pack_words, pick_words, unpack_words
 from esa_indexer.base.rows import Array, Rows, grown
 
-FORMS_ENDING = ".forms"
 _WORDS_SAMPLED = 250_000
 
 
-class WrittenForms(NamedTuple):
+class SurfaceForms(NamedTuple):
     words: Array
-    """A spelling."""
+    """Packed."""
     commonest: Array
     """Per term, the word that gave it most often."""
     uses: Array
     """Per term, about how often that was."""
 
 
-def commonest_forms(spelling: bytes, words: Array, word_terms: Rows, term_count: int) -> WrittenForms:
+def commonest_forms(packed_words: bytes, words: Array, word_terms: Rows, term_count: int) -> SurfaceForms:
     """`words` is the running text, as `WordTable.scan` gives it."""
     stride = len(words) // _WORDS_SAMPLED + 1
     uses = np.bincount(words[::stride] + 1, minlength=word_terms.row_count + 1)[1:] * stride + 1
     word_of = word_terms.row_numbers()
     best = np.zeros(term_count, np.int64)
     np.maximum.at(best, word_terms.ids, uses[word_of] << 32 | word_of)
-    return WrittenForms(np.frombuffer(spelling, np.uint8), best.astype(np.uint32), (best >> 32).astype(np.uint32))
+    return SurfaceForms(np.frombuffer(packed_words, np.uint8), best.astype(np.uint32), (best >> 32).astype(np.uint32))
 
 
-class FormChooser:
+class SurfaceFormChooser:
     """Keeps for each term the form that any one shard used most."""
 
     def __init__(self) -> None:
@@ -41,7 +38,7 @@ class FormChooser:
         self._chosen = np.zeros(0, np.int32)
         self._uses = np.zeros(0, np.uint32)
 
-    def add(self, forms: WrittenForms, terms: Array, ids: Array) -> None:
+    def add(self, forms: SurfaceForms, terms: Array, ids: Array) -> None:
         """`ids` are the numbers that the shard's `terms` have in the whole vocabulary."""
         self._chosen, self._uses = (grown(array, ids.max(initial=0) + 1) for array in (self._chosen, self._uses))
         better = forms.uses[terms] > self._uses[ids]
@@ -49,15 +46,16 @@ class FormChooser:
         self._uses[ids] = forms.uses[terms]
         self._chosen[ids] = self._words.scan(pick_words(forms.words, forms.commonest[terms]))
 
-    def write(self, path: Path, terms: Sequence[bytes], ids: Array) -> None:
-        spellings = {"terms": spell(terms), "words": self._words.spelling_of(self._chosen[ids])}
-        write_arrays(path, {name: np.frombuffer(spelling, np.uint8) for name, spelling in spellings.items()})
+    def arrays(self, terms: Sequence[bytes], ids: Array) -> dict[str, Array]:
+        """What `read_forms` reads."""
+        packed = {"terms": pack_words(terms), "words": self._words.packed(self._chosen[ids])}
+        return {name: np.frombuffer(data, np.uint8) for name, data in packed.items()}
 
 
 def read_forms(arrays: Mapping[str, Array], analyzer: Any) -> dict[bytes, str]:
     """From term to lower-case word, wherever they differ."""
     forms = {}
-    for term, word in zip(*(split_spelling(arrays[name].tobytes()) for name in ("terms", "words")), strict=True):
+    for term, word in zip(*(unpack_words(arrays[name].tobytes()) for name in ("terms", "words")), strict=True):
         if word.isascii():
             if word != term:
                 forms[term] = word.decode()

@@ -36,7 +36,7 @@ def word_analysis(analyzer: Any) -> WordAnalysis | None:
     tokenizer, *filters = analyzer.items if type(analyzer) is analysis.CompositeAnalyzer else [analyzer]
     if type(tokenizer) is not analysis.RegexTokenizer or tokenizer.gaps:
         return None
-    if tokenizer.expression.pattern.startswith(_OUR_PATTERN_START):
+    if tokenizer.expression.pattern.startswith(_OUR_PATTERN_START) and _are_our_filters(filters):
         bulk = _BulkAnalyzer(tokenizer, filters)
         return WordAnalysis(_separating_all_but("", fold_case=bulk.folds_ascii), bulk)
     if tokenizer.expression.pattern in _STOCK_PATTERNS and set(map(type, filters)) <= _WORD_AT_A_TIME_FILTERS:
@@ -49,13 +49,22 @@ def word_analysis(analyzer: Any) -> WordAnalysis | None:
     return None
 
 
+def _are_our_filters(filters: Sequence[Any]) -> bool:
+    """`_BulkAnalyzer` would ignore a filter that someone has added to ours."""
+    return [type(step).__name__.removesuffix("Filter") for step in filters] in (
+        ["Stem", "Charset", "Lowercase", *pairing, "Stop", *stemming]
+        for pairing in ([], ["Substitution", "IntraWord"])
+        for stemming in ([], ["PyStemmer"])
+    )
+
+
 def _separating_all_but(punctuation: str, fold_case: bool) -> Array:
     kept = (string.ascii_letters + string.digits + punctuation).encode()
     return make_byte_map((byte for byte in range(128) if byte not in kept), fold_case)
 
 
 class _BulkAnalyzer:
-    """Our analyzer's steps on lists, with the settings that the index stored: ten times its own speed."""
+    """Runs our analyzer's steps on whole lists of words, ten times as fast as Whoosh's token stream."""
 
     def __init__(self, tokenizer: Any, filters: Sequence[Any]) -> None:
         steps = {type(step): step for step in filters}
@@ -75,12 +84,14 @@ class _BulkAnalyzer:
     def __call__(self, words: list[str]) -> tuple[list[str], list[int]]:
         stops, longest = self._stop.stops, self._stop.max
         sizes = [1] * len(words)
-        odd: Sequence[int] = range(len(words))
+        irregular: Sequence[int] = range(len(words))
         if self.folds_ascii:  # then most words are their own token
-            odd = [n for n, word in enumerate(words) if not word.isascii() or len(word) > longest or word in stops]
+            irregular = [
+                n for n, word in enumerate(words) if not word.isascii() or len(word) > longest or word in stops
+            ]
         tokens: list[str] = []
         done = 0
-        for number in odd:
+        for number in irregular:
             kept = [token for token in self._tokens(words[number]) if 0 < len(token) <= longest and token not in stops]
             tokens += words[done:number]
             tokens += kept

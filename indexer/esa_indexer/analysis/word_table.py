@@ -4,19 +4,19 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from esa_indexer.base.jit import Kernel, frozen, helper, int64, uint64
+from esa_indexer.base.jit import Kernel, helper, int64, read_only, uint64
 from esa_indexer.base.rows import Array, grown
 
 END_OF_TEXT = b"\0\xff\0"  # a word of a byte that never occurs in UTF-8
 _END_KEY = 0xFF
 _SPACE = 32
-_KEY_BYTES = 12  # up to here a key is the word itself, so the spelling need not be compared
+_KEY_BYTES = 12  # up to here a key is the word itself, so its bytes need not be compared
 _SCATTER = -7046029254386353131  # 2**64 divided by the golden ratio
 _NUMBER_BITS = 31
 
 
 def make_byte_map(separators: Iterable[int], fold_case: bool = False) -> Array:
-    """What each byte counts as; 0 separates words. If a space does, so do U+2000 to U+203F: dashes, quotes and such."""
+    """A table for `scan` that maps separators to 0. If the space is one, so are U+2000 to U+203F (dashes, quotes)."""
     every_byte = bytes(range(256))
     byte_map = np.array(bytearray(every_byte.lower() if fold_case else every_byte), np.uint8)
     byte_map[list(separators)] = 0
@@ -27,13 +27,13 @@ AS_WRITTEN = make_byte_map([0])
 
 
 class WordTable:
-    """Words are numbered from 0 as they first appear. A *spelling* is words that each end in a NUL byte."""
+    """Words are numbered from 0 as they first appear. *Packed* words are UTF-8 bytes, each ended by a NUL."""
 
     def __init__(self, capacity: int = 1024) -> None:
         self.size = 0
         self._slots = np.zeros((2 << (capacity - 1).bit_length(), 2), np.int64)
         self._starts = np.zeros(len(self._slots) // 2 + 1, np.int64)
-        self._spelling = np.zeros(0, np.uint8)
+        self._packed = np.zeros(0, np.uint8)
 
     @property
     def bytes_used(self) -> int:
@@ -44,45 +44,45 @@ class WordTable:
         length = len(data)
         text, edges = np.empty(length + _KEY_BYTES + 4, np.uint8), np.empty(length + 1, np.uint32)
         numbers = np.empty(_split(np.frombuffer(data, np.uint8), byte_map, text, edges, steps=length), np.int32)
-        self._spelling = grown(self._spelling, self._starts[self.size] + length)
+        self._packed = grown(self._packed, self._starts[self.size] + length)
         done = 0
         while True:
             done, self.size = _number(
-                text, edges, done, self._slots, self._spelling, self._starts, self.size, numbers, steps=4 * length
+                text, edges, done, self._slots, self._packed, self._starts, self.size, numbers, steps=4 * length
             )
             if done == len(numbers):
                 return numbers
             self._enlarge()
 
-    def spelling_from(self, first: int) -> bytes:
-        return self._spelling[self._starts[first] : self._starts[self.size]].tobytes()
+    def packed_from(self, first: int) -> bytes:
+        return self._packed[self._starts[first] : self._starts[self.size]].tobytes()
 
-    def spelling_of(self, numbers: Array) -> bytes:
-        return _pick(self._spelling, self._starts, numbers)
+    def packed(self, numbers: Array) -> bytes:
+        return _pick(self._packed, self._starts, numbers)
 
     def _enlarge(self) -> None:
         larger = WordTable(self.size * (4 if self.size < 1 << 20 else 2))
-        larger.scan(self.spelling_from(0))
+        larger.scan(self.packed_from(0))
         self._slots, self._starts = larger._slots, larger._starts
 
 
-def spell(words: Iterable[bytes]) -> bytes:
+def pack_words(words: Iterable[bytes]) -> bytes:
     return b"\0".join([*words, b""])
 
 
-def split_spelling(spelling: bytes) -> list[bytes]:
-    return spelling.split(b"\0")[:-1]
+def unpack_words(packed: bytes) -> list[bytes]:
+    return packed.split(b"\0")[:-1]
 
 
-def pick_words(spelling: Array, numbers: Array) -> bytes:
-    """The spelling of some of a spelling's words."""
-    return _pick(spelling, np.append(0, np.flatnonzero(spelling == 0) + 1), numbers)
+def pick_words(packed: Array, numbers: Array) -> bytes:
+    """Some of the packed words, packed again."""
+    return _pick(packed, np.append(0, np.flatnonzero(packed == 0) + 1), numbers)
 
 
-def _pick(spelling: Array, starts: Array, numbers: Array) -> bytes:
+def _pick(packed: Array, starts: Array, numbers: Array) -> bytes:
     firsts, stops = starts[numbers], starts[numbers + 1]
     picked = np.empty((stops - firsts).sum(), np.uint8)
-    _copy_spans(frozen(spelling), firsts, stops, picked, steps=len(picked))
+    _copy_spans(read_only(packed), firsts, stops, picked, steps=len(picked))
     return picked.tobytes()
 
 
@@ -99,7 +99,7 @@ def _copy_spans(source: Array, firsts: Array, stops: Array, out: Array) -> None:
 def _split(data: Array, byte_map: Array, text: Array, edges: Array) -> int:
     """Maps `data` into `text`, and fills `edges` with each word's start and end. Returns the number of words.
 
-    Where a word ends cannot be predicted, so every position is written and only the edges are kept.
+    A branch at the ends of words would be mispredicted, so every position is written and only edges are kept.
     """
     count, was_inside = uint64(0), False
     blank_until = 0
@@ -124,11 +124,12 @@ def _load(text: Array, start: int, length: int) -> int:
 
 @Kernel
 def _number(
-    text: Array, edges: Array, done: int, slots: Array, spelling: Array, starts: Array, size: int, numbers: Array
+    text: Array, edges: Array, done: int, slots: Array, packed: Array, starts: Array, size: int, numbers: Array
 ) -> tuple[int, int]:
-    """Open addressing. A slot is a word's first 8 bytes, and then its next 4 (or a hash of the rest),
-    a bit that says which, and its number.
+    """Looks each word up in a hash table with linear probing, and adds the new ones.
 
+    A slot is two int64: the word's first 8 bytes; then 32 bits for its next 4 bytes or, if it is longer, for a hash
+    of the rest, 1 bit that says which, and 31 bits for its number.
     Stops when the table is full. Returns how many words are done, and the table's size.
     """
     mask = len(slots) - 1
@@ -153,15 +154,15 @@ def _number(
                 if length <= _KEY_BYTES:
                     break
                 start, same = starts[slots[slot, 1] & (1 << _NUMBER_BITS) - 1], 8
-                while same < length and spelling[start + same] == text[first + same]:
+                while same < length and packed[start + same] == text[first + same]:
                     same += 1
-                if same == length and spelling[start + same] == 0:
+                if same == length and packed[start + same] == 0:
                     break
             slot = uint64(int64(slot) + 1 & mask)
         if slots[slot, 0] == 0:
             start = starts[size]
             for offset in range(length + 1):
-                spelling[start + offset] = text[first + offset]
+                packed[start + offset] = text[first + offset]
             slots[slot, 0], slots[slot, 1] = head, tail << _NUMBER_BITS | size
             size += 1
             starts[size] = start + length + 1

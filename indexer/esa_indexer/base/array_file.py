@@ -41,8 +41,7 @@ def map_file(path: Path) -> Any:
         return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if os.fstat(file.fileno()).st_size else b""
 
 
-def parse_arrays(data: Any) -> dict[str, Array]:
-    """The arrays in the bytes of a file that is known to be whole."""
+def _parse_arrays(data: Any) -> dict[str, Array]:
     view = memoryview(data)
     position = _WORD + int.from_bytes(view[:_WORD], "little")
     arrays = {}
@@ -53,13 +52,18 @@ def parse_arrays(data: Any) -> dict[str, Array]:
     return arrays
 
 
+def map_arrays(path: Path) -> dict[str, Array]:
+    """Skips the checksum, for a file that this process has just written or checked."""
+    return _parse_arrays(map_file(path))
+
+
 def read_arrays(path: Path) -> dict[str, Array] | None:
     """The arrays in a file, or None if it is missing or not whole."""
     try:
         view = memoryview(map_file(path))
     except OSError:
         return None
-    return parse_arrays(view) if xxhash.xxh3_64_digest(view[:-_WORD]) == view[-_WORD:] else None
+    return _parse_arrays(view) if xxhash.xxh3_64_digest(view[:-_WORD]) == view[-_WORD:] else None
 
 
 def pack_strings(name: str, strings: Sequence[str]) -> dict[str, Array]:

@@ -15,7 +15,7 @@ import numpy as np
 INTERPRETED_STEPS = 100_000
 """About a tenth of a second of Python."""
 LEAST_STEPS_PER_CALL = 2_000
-"""Makes a program that calls often, on little, reach compiled code early."""
+"""A call counts as at least this, so that many small calls also lead to compiling."""
 
 # Kernels mix Python's and numpy's integers, which are all one to numba but not to a type checker.
 int64: Any = np.int64
@@ -32,7 +32,7 @@ def helper(function: Function) -> Function:
     return function
 
 
-def frozen(array: Any) -> Any:
+def read_only(array: Any) -> Any:
     """A read-only view, as mapped arrays are, so that one compiled kernel serves both kinds."""
     view = array.view()
     view.flags.writeable = False

@@ -1,13 +1,18 @@
 """Sparse rows in plain arrays. scipy has the same, but takes longer to import than a look-up may."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+if TYPE_CHECKING:
+    from scipy.sparse import csr_matrix
+
 Array = NDArray[Any]
+_HEADROOM = 1.25  # room that is never written takes no memory
+_MOST_RESERVED = 1 << 29
 
 
 class Rows(NamedTuple):
@@ -36,6 +41,23 @@ class Rows(NamedTuple):
         sums[filled] = np.add.reduceat(values, self.starts[:-1][filled], dtype=sums.dtype)
         return sums
 
+    def dots(self, dense: Array) -> Array:
+        return self.sums(self.values * dense.take(self.ids))
+
+    def norms(self) -> Array:
+        return np.sqrt(self.sums(self.values**2))
+
+    def times(self, factors: Array) -> "Rows":
+        """Each row multiplied by its own factor."""
+        return Rows(self.starts, self.ids, self.values * np.repeat(factors, self.sizes))
+
+    def over(self, divisors: Array) -> "Rows":
+        """Each row divided by its own divisor, or left as it is if that is 0."""
+        return Rows(self.starts, self.ids, self.values / np.repeat(divisors + (divisors == 0), self.sizes))
+
+    def unit(self) -> "Rows":
+        return self.over(self.norms())
+
     def between(self, first: int, stop: int) -> "Rows":
         """Rows `first` up to `stop`, without a copy of their entries."""
         starts = self.starts[first : stop + 1]
@@ -49,6 +71,56 @@ class Rows(NamedTuple):
         """The same rows, with only the entries for which `kept` is true."""
         entries = np.flatnonzero(kept)
         return Rows(np.searchsorted(entries, self.starts), self.ids[entries], self.values[entries])
+
+    def renumbered(self, new_ids: Array) -> "Rows":
+        """`new_ids` is an int32 table by old id. Entries that it maps to -1 are dropped."""
+        ids = new_ids[self.ids]
+        rows = self._replace(ids=ids.view(np.uint32))
+        return rows.where(ids >= 0) if ids.min(initial=0) < 0 else rows
+
+    def to_csr(self, width: int, dtype: Any = None) -> "csr_matrix":
+        from scipy.sparse import csr_matrix
+
+        ids = self.ids.view(np.int32) if self.ids.dtype == np.uint32 else self.ids  # spares scipy a copy
+        return csr_matrix((self.values, ids, self.starts), (self.row_count, width), dtype)
+
+    def transposed(self, width: int) -> "Rows":
+        return from_csr(self.to_csr(width).T.tocsr())
+
+
+def from_csr(matrix: "csr_matrix") -> Rows:
+    return Rows(matrix.indptr.astype(np.int64), matrix.indices.astype(np.uint32), matrix.data)
+
+
+def from_dense(dense: Array) -> Rows:
+    rows, ids = np.nonzero(dense)
+    return Rows(np.searchsorted(rows, np.arange(len(dense) + 1)), ids, dense[rows, ids])
+
+
+def stack(parts: Iterable[Rows], row_count: int = 0, dtype: Any = np.float32) -> Rows:
+    """The rows of all parts in turn. Given the `row_count` to come, it reserves their room at once."""
+    sizes, ids, values = [np.zeros(0, np.int64)], np.zeros(0, np.uint32), np.zeros(0, dtype)
+    end = rows_done = 0
+    for part in parts:
+        start, end, rows_done = end, end + len(part.ids), rows_done + part.row_count
+        if end > len(ids):
+            room = max(end, min(int(_HEADROOM * end * row_count / rows_done), _MOST_RESERVED))
+            ids, values = grown(ids, room), grown(values, room)
+        ids[start:end], values[start:end] = part.ids, part.values
+        sizes.append(part.sizes)
+    ids.resize(end, refcheck=False)
+    values.resize(end, refcheck=False)
+    return Rows(starts_of(np.concatenate(sizes)), ids, values)
+
+
+def divide(dividends: Array, divisors: Array) -> Array:
+    """A divisor of 0 counts as 1, so that a zero vector stays one."""
+    return dividends / (divisors + (divisors == 0))
+
+
+def unit(dense: Array) -> Array:
+    """Scaled to norm 1 along the last axis."""
+    return divide(dense, np.linalg.norm(dense, axis=-1, keepdims=True))
 
 
 def starts_of(sizes: Array | Sequence[int]) -> Array:
@@ -90,7 +162,7 @@ def from_entries(rows: Array, ids: Array, values: Array, row_count: int) -> Rows
 
 
 def aligned(parts: Sequence[Rows]) -> list[Rows]:
-    """Parts with rising ids, each filled up with zeros to hold all their entries. The first should be the largest."""
+    """Pads the parts with zeros until all have the same entries. Ids must rise. Put the largest part first."""
     keys = [np.repeat(np.arange(part.row_count) << 32, part.sizes) | part.ids for part in parts]
     starts, ids, values = parts[0]
     all_keys, others = keys[0], np.concatenate([keys[0][:0], *keys[1:]])
@@ -107,13 +179,6 @@ def aligned(parts: Sequence[Rows]) -> list[Rows]:
         filled[-1].values[places[first : first + len(part.ids)]] = part.values
         first += len(part.ids)
     return filled
-
-
-def transposed(rows: Rows, width: int) -> Rows:
-    from scipy.sparse import csr_matrix
-
-    columns = csr_matrix((rows.values, rows.ids.view(np.int32), rows.starts), (rows.row_count, width)).tocsc()
-    return Rows(columns.indptr.astype(np.int64), columns.indices.astype(np.uint32), columns.data)
 
 
 def runs(sizes: Array, budget: int) -> list[tuple[int, int]]:

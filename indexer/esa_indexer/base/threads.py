@@ -3,10 +3,11 @@
 import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import contextmanager
 from itertools import chain, islice
 from numbers import Integral
 from operator import call
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from esa_indexer.base.errors import InputError
 
@@ -60,3 +61,21 @@ def map_threads(function: Callable[[Item], Result], items: Iterable[Item], threa
 def together(tasks: Iterable[Callable[[], Any]], threads: int) -> list[Any]:
     """Each task's result. Python in one task can run beside a kernel or a write in another."""
     return list(map_threads(call, tasks, threads))
+
+
+class Pool(Generic[Item]):
+    """Scratch objects that are costly to make, each used by one thread at a time."""
+
+    def __init__(self, make: Callable[[], Item]) -> None:
+        self._make = make
+        self._spares: list[Item] = []
+
+    @contextmanager
+    def borrow(self) -> Iterator[Item]:
+        """Work that is interrupted leaves its object dirty, and so never hands it back."""
+        try:
+            item = self._spares.pop()
+        except IndexError:
+            item = self._make()
+        yield item
+        self._spares.append(item)

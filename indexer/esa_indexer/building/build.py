@@ -15,12 +15,12 @@ from esa_indexer.base.threads import worker_count
 from esa_indexer.building.counting import count_sources, job_name
 from esa_indexer.building.report import BuildReport, advise
 from esa_indexer.building.segments import SegmentBuilder
-from esa_indexer.building.selection import Choice, Selection, ShardFile, choose_concepts, describe
+from esa_indexer.building.selection import ChosenConcepts, Selection, ShardFile, choose_concepts, describe
 from esa_indexer.building.shard import Shard
-from esa_indexer.building.vocabulary import Vocabulary
-from esa_indexer.index.schema import attach_notes, make_schema
-from esa_indexer.index.whoosh_format.toc import commit
-from esa_indexer.index.workspace import open_workspace
+from esa_indexer.building.vocabulary import MergedVocabulary
+from esa_indexer.index.notes import Notes
+from esa_indexer.index.schema import make_schema
+from esa_indexer.index.writer import IndexWriter
 from esa_indexer.sources.detect import open_sources
 from esa_indexer.sources.named import default_index, resolve_names
 from esa_indexer.sources.source import ReadOptions, Source
@@ -63,44 +63,44 @@ def build(
     options = ReadOptions(title_column, text_column, group_by, allow_partial, warc_files, all_languages)
     folder = default_index(sources) if index is None else Path(index).expanduser()
 
-    with open_workspace(folder, overwrite) as workspace:
+    with IndexWriter.open(folder, overwrite, jobs) as writer:
         opened = open_sources(resolve_names(sources, mirror, progress), options)
         language = _language(language, opened)
         rules = [selection.rules_for(source) for source in opened]
-        shard_folder = workspace.shard_folder(job_name(opened, rules, language, options))
+        shard_folder = writer.workspace.shard_folder(job_name(opened, rules, language, options))
         shards, resumed = count_sources(opened, rules, language, shard_folder, jobs, scheduler, progress)
         _check_none_is_empty(opened, shards)
 
         with progress_bar("Indexing", 2 * len(shards), " steps", progress) as advance:
-            choice = choose_concepts(shards, selection)
-            least = selection.least_concepts_per_term(opened)
-            vocabulary = Vocabulary(shards, choice, least, workspace.scratch, jobs, advance)
+            chosen = choose_concepts(shards, selection)
+            min_df = selection.min_df_for(opened)
+            vocabulary = MergedVocabulary(shards, chosen, min_df, writer.workspace.scratch, jobs, advance)
             # Where every term is kept, titles alone make an index.
-            if not (vocabulary.text_term_count if least > 1 else vocabulary.terms):
-                advice = f"stands in {least} concepts. Use --min-df 1, or --select all" if least > 1 else "is indexable"
+            if not (vocabulary.text_term_count if min_df > 1 else vocabulary.terms):
+                advice = (
+                    f"stands in {min_df} concepts. Use --min-df 1, or --select all" if min_df > 1 else "is indexable"
+                )
                 raise SourceError(f"No word of {', '.join(map(describe, opened))} {advice}.")
-            segments = SegmentBuilder(shards, choice, vocabulary, jobs).write(workspace.segments, advance)
+            SegmentBuilder(shards, chosen, vocabulary, jobs).write(writer, advance)
 
-        size = sum(file.stat().st_size for file in workspace.segments.iterdir())
-        kept = _concepts_by_source(shards, choice)
-        schema = make_schema(language)
-        attach_notes(schema, language=language, sources=kept, stems=record_stems(language, choice.tally.sample))
-        commit(workspace.segments, folder, schema, segments)
+        kept = _concepts_by_source(shards, chosen)
+        notes = Notes(language=language, sources=kept, stems=record_stems(language, chosen.stats.sample))
+        size = writer.commit(make_schema(language), notes)
 
     return BuildReport(
         index=folder,
         language=language,
-        read=choice.tally.read,
+        read=chosen.stats.read,
         kept=sum(kept.values()),
-        dropped=dict(choice.tally.dropped.most_common()),
-        malformed=choice.tally.malformed,
+        dropped=dict(chosen.stats.dropped.most_common()),
+        malformed=chosen.stats.malformed,
         terms=vocabulary.text_term_count,
         rare_terms=vocabulary.rare_term_count,
         size=size,
         seconds=time.perf_counter() - started,
         resumed_shards=resumed,
         advice=advise(
-            sum(kept.values()), choice.tally.under_thresholds, vocabulary.text_term_count, vocabulary.rare_term_count
+            sum(kept.values()), chosen.stats.under_thresholds, vocabulary.text_term_count, vocabulary.rare_term_count
         ),
     )
 
@@ -120,12 +120,12 @@ def _check_none_is_empty(sources: Sequence[Source], shards: Sequence[ShardFile])
         raise InputError("There is nothing to index. Give at least one source or document.")
     for source in sources:
         own = (Shard(file.path) for file in shards if file.source is source)
-        if not any(len(shard.keys) or shard.tally["dropped"] for shard in own):
+        if not any(len(shard.keys) or shard.stats["dropped"] for shard in own):
             raise SourceError(f"{describe(source)} holds no documents.")
 
 
-def _concepts_by_source(shards: Sequence[ShardFile], choice: Choice) -> dict[str, int]:
+def _concepts_by_source(shards: Sequence[ShardFile], chosen: ChosenConcepts) -> dict[str, int]:
     counts: Counter[str] = Counter()
     for number, file in enumerate(shards):
-        counts[file.source.name] += int((choice.concepts[choice.of_shard(number)] >= 0).sum())
+        counts[file.source.name] += int((chosen.concepts[chosen.of_shard(number)] >= 0).sum())
     return dict(counts)

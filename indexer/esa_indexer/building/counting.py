@@ -68,7 +68,7 @@ def count_sources(
             for batch in source.batches():
                 path = folder / str(len(shards))
                 shards.append(ShardFile(path, source, own_rules))
-                # A batch of no size may tell of files that are not read, and so not in the job's name.
+                # A batch of size 0 may count skipped files, which the job's name does not cover, so it is redone.
                 if not batch.size or read_arrays(path) is None:
                     in_flight.append((path, batch.size))
                     yield ShardTask(batch, language, own_rules.articles_only)

@@ -6,65 +6,65 @@ from typing import NamedTuple
 
 import numpy as np
 
-from esa_indexer.base.jit import Kernel, frozen
+from esa_indexer.base.jit import Kernel, read_only
 from esa_indexer.base.rows import Array, Rows, starts_of
 from esa_indexer.base.threads import map_threads
-from esa_indexer.index.whoosh_format.segment_writer import FieldPostings
+from esa_indexer.index.postings import FieldPostings
 
 
-class Part(NamedTuple):
-    """Some documents' counts, in which terms have numbers of their own."""
+class SegmentPart(NamedTuple):
+    """Some documents' term counts, with local term numbers, and where they go in a segment."""
 
     counts: Rows
     docs: Array
     """Per row, its document in the segment, in rising order; negative to leave the row out."""
     terms: Array
-    """Those that the kept rows have, in rising order."""
-    doc_counts: Array
-    """For each of `terms`, how many of those rows have it."""
+    """The terms of the kept rows, in rising order."""
+    dfs: Array
+    """For each of `terms`, its document frequency among the kept rows."""
     ranks: Array
     """For each of `terms`, its place in the sorted vocabulary; -1 to leave it out."""
 
 
 def used_terms(counts: Rows, docs: Array, term_count: int) -> tuple[Array, Array]:
-    """`Part.terms` and `Part.doc_counts`."""
-    doc_counts = np.zeros(term_count, np.uint32)
-    _count_docs(counts.starts, frozen(counts.ids), docs, doc_counts, steps=len(counts.ids))
-    terms = np.flatnonzero(doc_counts > 0)
-    return terms.astype(np.int32), doc_counts[terms]
+    """`SegmentPart.terms` and `SegmentPart.dfs`."""
+    dfs = np.zeros(term_count, np.uint32)
+    _count_docs(counts.starts, read_only(counts.ids), docs, dfs, steps=len(counts.ids))
+    terms = np.flatnonzero(dfs > 0)
+    return terms.astype(np.int32), dfs[terms]
 
 
-def whole_part(counts: Rows, ranks: Array) -> Part:
+def whole_part(counts: Rows, ranks: Array) -> SegmentPart:
     """The part for counts that have a row for every document of a segment, and a rank for every term."""
     docs = np.arange(counts.row_count)
-    terms, doc_counts = used_terms(counts, docs, len(ranks))
-    return Part(counts, docs, terms, doc_counts, ranks[terms])
+    terms, dfs = used_terms(counts, docs, len(ranks))
+    return SegmentPart(counts, docs, terms, dfs, ranks[terms])
 
 
 def invert(
-    parts: Callable[[], Iterator[Part]], vocabulary: Sequence[bytes], doc_count: int, threads: int
+    parts: Callable[[], Iterator[SegmentPart]], vocabulary: Sequence[bytes], doc_count: int, threads: int
 ) -> FieldPostings:
     """A counting sort. The parts, in document order, are gone through twice and never held together."""
     sizes = np.zeros(len(vocabulary) + 1, np.int64)  # the last place takes the terms that are left out
     for part in parts():
-        sizes[part.ranks] += part.doc_counts
+        sizes[part.ranks] += part.dfs
     next_free = starts_of(sizes[:-1])
     present = sizes[:-1] > 0
     starts = starts_of(sizes[:-1][present])
     docs, counts = np.empty(starts[-1], np.uint32), np.empty(starts[-1], np.uint32)
     lengths = np.zeros(doc_count, np.int64)
 
-    def reserve(part: Part) -> tuple[Part, Array]:
+    def reserve(part: SegmentPart) -> tuple[SegmentPart, Array]:
         firsts = np.where(part.ranks >= 0, next_free[part.ranks], -1)
-        next_free[part.ranks] += part.doc_counts
+        next_free[part.ranks] += part.dfs
         return part, firsts
 
-    def fill(reserved: tuple[Part, Array]) -> None:
+    def fill(reserved: tuple[SegmentPart, Array]) -> None:
         part, firsts = reserved
         places = np.full(part.terms.max(initial=0) + 1, -1)
         places[part.terms] = firsts
         rows, terms, values = part.counts
-        _scatter(rows, frozen(terms), frozen(values), part.docs, places, docs, counts, lengths, steps=len(terms))
+        _scatter(rows, read_only(terms), read_only(values), part.docs, places, docs, counts, lengths, steps=len(terms))
 
     for _ in map_threads(fill, map(reserve, parts()), threads):
         pass
@@ -72,11 +72,11 @@ def invert(
 
 
 @Kernel
-def _count_docs(starts: Array, terms: Array, row_docs: Array, doc_counts: Array) -> None:
+def _count_docs(starts: Array, terms: Array, row_docs: Array, dfs: Array) -> None:
     for row in range(len(row_docs)):
         if row_docs[row] >= 0:
             for entry in range(starts[row], starts[row + 1]):
-                doc_counts[terms[entry]] += 1
+                dfs[terms[entry]] += 1
 
 
 @Kernel

@@ -39,7 +39,7 @@ class ShardFile(NamedTuple):
 
 @dataclass(frozen=True)
 class Selection:
-    """What the user asked for; None leaves the choice to the kind of source."""
+    """What the user asked for; None leaves the chosen to the kind of source."""
 
     select: str | None = None
     min_words: int | None = None
@@ -65,8 +65,8 @@ class Selection:
             WIKI_MIN_LINKS * wiki if self.min_links is None else self.min_links,
         )
 
-    def least_concepts_per_term(self, sources: Sequence[Source]) -> int:
-        """By default rare terms go only if none of them can come from a user's own documents."""
+    def min_df_for(self, sources: Sequence[Source]) -> int:
+        """By default, rare terms are dropped only if every source is a wiki."""
         if self.min_df is not None:
             return self.min_df
         wikis = [self.rules_for(source).articles_only for source in sources if not source.is_dictionary]
@@ -74,7 +74,7 @@ class Selection:
 
 
 @dataclass
-class Tally:
+class SelectionStats:
     read: int = 0
     malformed: int = 0
     under_thresholds: int = 0
@@ -85,7 +85,7 @@ class Tally:
 
 
 @dataclass(frozen=True)
-class Choice:
+class ChosenConcepts:
     """Candidates are numbered through all shards, and concepts in the same order."""
 
     first_candidates: Array
@@ -94,15 +94,15 @@ class Choice:
     incoming: Array
     """Per candidate, how many pages link to it; -1 where its source has no links and none does."""
     resolver: LinkResolver
-    tally: Tally
+    stats: SelectionStats
 
     def of_shard(self, number: int) -> slice:
         return slice(*self.first_candidates[number : number + 2])
 
 
-def choose_concepts(shards: Sequence[ShardFile], selection: Selection) -> Choice:
-    tally = Tally()
-    sizes, keys, words, outgoing, redirects = _read_candidates(shards, tally)
+def choose_concepts(shards: Sequence[ShardFile], selection: Selection) -> ChosenConcepts:
+    stats = SelectionStats()
+    sizes, keys, words, outgoing, redirects = _read_candidates(shards, stats)
     first_candidates = starts_of(sizes)
     articles_only, min_words, min_links = (
         np.repeat(rule, sizes) for rule in zip(*(shard.rules for shard in shards), strict=True)
@@ -113,11 +113,11 @@ def choose_concepts(shards: Sequence[ShardFile], selection: Selection) -> Choice
 
     def drop(candidates: Array, reason: str) -> int:
         if count := int(np.count_nonzero(kept[candidates])):
-            tally.dropped[reason] += count
+            stats.dropped[reason] += count
         kept[candidates] = False
         return count
 
-    tally.under_thresholds += drop(words < min_words, f"under {min_words.max(initial=0)} words (--min-words)")
+    stats.under_thresholds += drop(words < min_words, f"under {min_words.max(initial=0)} words (--min-words)")
     titled = np.flatnonzero(kept & articles_only)
     drop(np.delete(titled, np.unique(keys[titled], return_index=True)[1]), "repeated title")
 
@@ -129,7 +129,7 @@ def choose_concepts(shards: Sequence[ShardFile], selection: Selection) -> Choice
         if len((counted := Shard(shard.path)).targets):
             np.add.at(incoming, resolver.links(counted, first).ids, 1)
     few_links = (outgoing >= 0) & (np.maximum(incoming, outgoing) < min_links)
-    tally.under_thresholds += drop(few_links, f"under {min_links.max(initial=0)} links (--min-links)")
+    stats.under_thresholds += drop(few_links, f"under {min_links.max(initial=0)} links (--min-links)")
 
     if most := selection.max_concepts:
         # What a user adds to a wiki has no links to compete with, and would be the first to go.
@@ -141,33 +141,33 @@ def choose_concepts(shards: Sequence[ShardFile], selection: Selection) -> Choice
     drop(best_first[most:], f"not among the {most:,} best linked (--max-concepts)")
 
     if not kept.any():
-        raise _nothing_left(shards, tally)
+        raise _nothing_left(shards, stats)
     concepts = np.append(np.where(kept, np.cumsum(kept) - 1, -1), -1)
     incoming[(outgoing < 0) & (incoming == 0)] = -1
-    return Choice(first_candidates, concepts, incoming, resolver, tally)
+    return ChosenConcepts(first_candidates, concepts, incoming, resolver, stats)
 
 
-def _read_candidates(shards: Sequence[ShardFile], tally: Tally) -> list[Any]:
+def _read_candidates(shards: Sequence[ShardFile], stats: SelectionStats) -> list[Any]:
     """Each shard's number of candidates; then all title keys, word counts, outgoing links and redirects."""
     columns = []
     for file in shards:
         shard = Shard(file.path)
-        own = shard.tally
+        own = shard.stats
         if own["stemmer_release"] != Stemmer.version():
             raise BuildError(
                 f"A worker has PyStemmer {own['stemmer_release']} and this machine has {Stemmer.version()}. "
                 "Install the same release everywhere."
             )
-        tally.read += len(shard.keys) + sum(own["dropped"].values())
-        tally.malformed += own["malformed"]
-        tally.dropped.update(own["dropped"])
-        tally.sample = max(tally.sample, own["sample"], key=len)
+        stats.read += len(shard.keys) + sum(own["dropped"].values())
+        stats.malformed += own["malformed"]
+        stats.dropped.update(own["dropped"])
+        stats.sample = max(stats.sample, own["sample"], key=len)
         columns.append([array.copy() for array in (shard.keys, shard.word_counts, shard.outgoing, shard.redirects)])
     return [[len(keys) for keys, *_ in columns], *map(np.concatenate, zip(*columns, strict=True))]
 
 
-def _nothing_left(shards: Sequence[ShardFile], tally: Tally) -> SourceError:
-    reasons = "; ".join(f"{count:,} {reason}" for reason, count in tally.dropped.most_common())
+def _nothing_left(shards: Sequence[ShardFile], stats: SelectionStats) -> SourceError:
+    reasons = "; ".join(f"{count:,} {reason}" for reason, count in stats.dropped.most_common())
     advice = " Use --select all to keep every article." if any(s.rules.articles_only for s in shards) else ""
     names = ", ".join(dict.fromkeys(describe(shard.source) for shard in shards))
     return SourceError(f"No concept is left of {names}. Dropped: {reasons}.{advice}")

@@ -14,12 +14,13 @@ from xxhash import xxh3_64_intdigest
 
 from esa_indexer.analysis import TermCounter, make_analyzer
 from esa_indexer.analysis.stem_check import sample_of
-from esa_indexer.analysis.surface_forms import WrittenForms
-from esa_indexer.base.array_file import map_file, pack_strings, parse_arrays, unpack_strings
+from esa_indexer.analysis.surface_forms import SurfaceForms
+from esa_indexer.base.array_file import map_arrays
 from esa_indexer.base.rows import Array, Rows, starts_of
 from esa_indexer.building.page_kinds import non_article_kind
+from esa_indexer.index.columns import DOCUMENT_COLUMNS, TITLE, pack_columns, unpack_column
 from esa_indexer.index.document import Document
-from esa_indexer.index.schema import ALIASES, LEAD, LEAD_CHARACTERS, TEXT, TITLE, URL
+from esa_indexer.index.schema import ALIASES, LEAD, LEAD_CHARACTERS, TEXT
 from esa_indexer.sources.source import Batch, Redirect
 
 COUNTED_FIELDS = (TEXT, TITLE, LEAD)
@@ -40,13 +41,12 @@ class Shard:
     """
 
     def __init__(self, path: Path) -> None:
-        self._arrays = arrays = parse_arrays(map_file(path))
+        self._arrays = arrays = map_arrays(path)
         self.keys, self.word_counts = arrays["keys"], arrays["word_counts"]
         self.outgoing = arrays["outgoing"]
         """How many titles each candidate links to; -1 where the source has no links."""
-        self.page_ids = arrays["page_ids"]
-        self.spelling = arrays["spelling"]
-        self.forms = WrittenForms(arrays["words"], arrays["commonest_words"], arrays["uses"])
+        self.packed_terms = arrays["packed_terms"]
+        self.forms = SurfaceForms(arrays["words"], arrays["commonest_words"], arrays["uses"])
         self.redirects = arrays["redirects"]
         """Rows of (from, to)."""
         self.targets = arrays["targets"]
@@ -54,19 +54,19 @@ class Shard:
         """Positions in `targets`: a row for each candidate, and then for each other page."""
 
     @property
-    def tally(self) -> dict[str, Any]:
-        return json.loads(self._arrays["tally"].tobytes())
+    def stats(self) -> dict[str, Any]:
+        return json.loads(self._arrays["stats"].tobytes())
 
     def counts(self, field: str) -> Rows:
-        """Positions in `spelling`: a row for each candidate or, in the aliases field, for each target."""
+        """Positions in `packed_terms`: a row for each candidate or, in the aliases field, for each target."""
         rows = Rows(self._arrays["starts"], self._arrays["terms"], self._arrays["counts"])
         if field == ALIASES:
             return rows.between(len(COUNTED_FIELDS) * len(self.keys), rows.row_count)
         first = COUNTED_FIELDS.index(field) * len(self.keys)
         return rows.between(first, first + len(self.keys))
 
-    def strings(self, field: str, candidates: Array) -> list[str]:
-        return unpack_strings(self._arrays, field, candidates)
+    def column(self, name: str, candidates: Array) -> list[Any]:
+        return unpack_column(self._arrays, name, candidates).tolist()
 
 
 def count_shard(task: ShardTask) -> dict[str, Array]:
@@ -93,19 +93,21 @@ def count_shard(task: ShardTask) -> dict[str, Array]:
     titles = [document.title for document in candidates]
     texts = [document.text for document in candidates]
     counter = _counter(task.language)
-    rows, spelling, forms = counter.count_apart([*texts, *titles, *map(_lead, candidates), *names_by_target.values()])
+    rows, packed_terms, forms = counter.count_shard(
+        [*texts, *titles, *map(_lead, candidates), *names_by_target.values()]
+    )
     if counter.bytes_used > _COUNTER_BYTES:
         forget_words()
 
     text_rows = rows.between(0, len(candidates))
-    tally = {
+    stats = {
         "dropped": dropped,
         "malformed": sum(page.malformed for page in pages),
         "stemmer_release": Stemmer.version(),
         "sample": sample_of(texts),
     }
     return {
-        "tally": np.frombuffer(json.dumps(tally).encode(), np.uint8),
+        "stats": np.frombuffer(json.dumps(stats).encode(), np.uint8),
         "keys": title_keys(titles),
         "word_counts": text_rows.sums(text_rows.values),
         "outgoing": np.array(
@@ -114,17 +116,15 @@ def count_shard(task: ShardTask) -> dict[str, Array]:
         "starts": rows.starts,
         "terms": rows.ids,
         "counts": rows.values,
-        "spelling": np.frombuffer(spelling, np.uint8),
+        "packed_terms": np.frombuffer(packed_terms, np.uint8),
         "words": forms.words,
         "commonest_words": forms.commonest,
         "uses": forms.uses,
-        "page_ids": np.array([-1 if page.page_id is None else page.page_id for page in candidates], np.int64),
         "redirects": title_keys(title for one in redirects for title in (one.title, one.target)).reshape(-1, 2),
         "targets": title_keys(names_by_target),
         "link_starts": starts_of([*map(len, link_rows)]),
         "link_targets": np.array([target for row in link_rows for target in row], np.uint32),
-        **pack_strings(TITLE, titles),
-        **pack_strings(URL, [document.url or "" for document in candidates]),
+        **pack_columns({name: [getattr(document, name) for document in candidates] for name in DOCUMENT_COLUMNS}),
     }
 
 
@@ -155,7 +155,7 @@ def _lead(document: Document) -> str:
 def _gather_links(
     pages: Sequence[Document], redirects: Sequence[Redirect]
 ) -> tuple[dict[str, str], list[Collection[int]]]:
-    """What the pages and redirects call each target, and the positions of each page's targets among those."""
+    """Each link target's anchor texts and redirect titles; and per page, the positions of its targets."""
     names: dict[str, list[str]] = {}
     for page in pages:
         for target, anchor in page.links or ():

@@ -7,15 +7,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from esa_indexer.analysis.surface_forms import FormChooser
-from esa_indexer.analysis.word_table import WordTable, pick_words, spell, split_spelling
-from esa_indexer.base.array_file import map_file, parse_arrays, write_arrays
+from esa_indexer.analysis.surface_forms import SurfaceFormChooser
+from esa_indexer.analysis.word_table import WordTable, pack_words, pick_words, unpack_words
+from esa_indexer.base.array_file import map_arrays, write_arrays
 from esa_indexer.base.rows import Array, Rows, from_entries, grown
 from esa_indexer.base.threads import map_ahead, map_threads
-from esa_indexer.building.inversion import Part, used_terms, whole_part
-from esa_indexer.building.selection import Choice, ShardFile
+from esa_indexer.building.inversion import SegmentPart, used_terms, whole_part
+from esa_indexer.building.selection import ChosenConcepts, ShardFile
 from esa_indexer.building.shard import COUNTED_FIELDS, Shard
-from esa_indexer.index.schema import ALIASES, LEAD, TEXT, TITLE
+from esa_indexer.index.columns import TITLE
+from esa_indexer.index.schema import ALIASES, LEAD, TEXT
 
 _LEAST_ALIASES_TO_MERGE = 1 << 22
 
@@ -28,31 +29,31 @@ class _ShardTerms(NamedTuple):
     """As `used_terms` gives them."""
     used: Array
     """In any field."""
-    spelling: bytes
+    packed_terms: bytes
     alias_concepts: Array
     aliases: Rows
 
 
-class Vocabulary:
+class MergedVocabulary:
     def __init__(
         self,
         shards: Sequence[ShardFile],
-        choice: Choice,
+        chosen: ChosenConcepts,
         min_df: int,
         scratch: Path,
         threads: int,
         advance: Callable[[int], object],
     ) -> None:
-        self._shards, self._choice, self._scratch = shards, choice, scratch
+        self._shards, self._chosen, self._scratch = shards, chosen, scratch
         self.posting_counts = np.zeros(len(shards), np.int64)
         """Per shard, about how many postings it brings."""
         table = WordTable(1 << 16)
-        self._forms = FormChooser()
-        in_texts = in_names = np.zeros(0, np.uint32)
-        aliases = _AliasCounts(choice.concepts.max() + 1)
+        self._forms = SurfaceFormChooser()
+        text_dfs = name_dfs = np.zeros(0, np.uint32)
+        aliases = _AliasCounts(chosen.concepts.max() + 1)
 
         def number_terms(own: _ShardTerms) -> tuple[_ShardTerms, Array]:
-            return own, table.scan(own.spelling)
+            return own, table.scan(own.packed_terms)
 
         found = map_threads(self._find_terms, range(len(shards)), threads)
         with ThreadPoolExecutor(1) as numbering:  # the table takes one shard at a time, but need not hold up the rest
@@ -60,10 +61,10 @@ class Vocabulary:
                 self._forms.add(own.shard.forms, own.used, used_ids)
                 ids = np.empty(len(own.shard.forms.uses), np.int32)
                 ids[own.used] = used_ids
-                in_texts, in_names = (grown(array, used_ids.max(initial=0) + 1) for array in (in_texts, in_names))
-                for field, totals in {TEXT: in_texts, TITLE: in_names, ALIASES: in_names}.items():
-                    terms, doc_counts = own.by_field[field]
-                    np.add.at(totals, ids[terms], doc_counts)
+                text_dfs, name_dfs = (grown(array, used_ids.max(initial=0) + 1) for array in (text_dfs, name_dfs))
+                for field, totals in {TEXT: text_dfs, TITLE: name_dfs, ALIASES: name_dfs}.items():
+                    terms, dfs = own.by_field[field]
+                    np.add.at(totals, ids[terms], dfs)
                 aliases.add(own.alias_concepts, ids[own.aliases.ids], own.aliases.values)
                 parts = {field: own.by_field[field] for field in COUNTED_FIELDS}
                 columns = {
@@ -73,33 +74,33 @@ class Vocabulary:
                 self.posting_counts[number] = sum(counts.sum() for _, counts in parts.values())
                 advance(1)
 
-        common = in_texts[: table.size] >= max(min_df, 1)
+        common = text_dfs[: table.size] >= max(min_df, 1)
         self.text_term_count = int(common.sum())
-        self.rare_term_count = int(np.count_nonzero(in_texts)) - self.text_term_count
+        self.rare_term_count = int(np.count_nonzero(text_dfs)) - self.text_term_count
         # A name is worth keeping however rare it is.
-        self.terms = sorted(split_spelling(table.spelling_of(np.flatnonzero(common | (in_names[: table.size] > 0)))))
+        self.terms = sorted(unpack_words(table.packed(np.flatnonzero(common | (name_dfs[: table.size] > 0)))))
         ranks = np.full(table.size, -1, np.int32)
-        self._ids = table.scan(spell(self.terms))
+        self._ids = table.scan(pack_words(self.terms))
         ranks[self._ids] = np.arange(len(self.terms))
         common_ranks = np.where(common, ranks, -1)
         self._ranks = {TEXT: common_ranks, LEAD: common_ranks, TITLE: ranks, ALIASES: ranks}
         self._aliases = aliases.merged()
 
-    def write_forms(self, path: Path) -> None:
-        self._forms.write(path, self.terms, self._ids)
+    def surface_forms(self) -> dict[str, Array]:
+        return self._forms.arrays(self.terms, self._ids)
 
-    def shard_part(self, number: int, field: str, first_concept: int) -> Part:
-        terms, doc_counts, ids = parse_arrays(map_file(self._scratch / str(number)))[field]
-        docs = self._choice.concepts[self._choice.of_shard(number)] - first_concept
-        return Part(Shard(self._shards[number].path).counts(field), docs, terms, doc_counts, self._ranks[field][ids])
+    def shard_part(self, number: int, field: str, first_concept: int) -> SegmentPart:
+        terms, dfs, ids = map_arrays(self._scratch / str(number))[field]
+        docs = self._chosen.concepts[self._chosen.of_shard(number)] - first_concept
+        return SegmentPart(Shard(self._shards[number].path).counts(field), docs, terms, dfs, self._ranks[field][ids])
 
-    def alias_part(self, first_concept: int, stop_concept: int) -> Part:
+    def alias_part(self, first_concept: int, stop_concept: int) -> SegmentPart:
         return whole_part(self._aliases.between(first_concept, stop_concept), self._ranks[ALIASES])
 
     def _find_terms(self, number: int) -> _ShardTerms:
-        shard, choice = Shard(self._shards[number].path), self._choice
-        concepts = dict.fromkeys(COUNTED_FIELDS, choice.concepts[choice.of_shard(number)])
-        concepts[ALIASES] = choice.concepts[choice.resolver.targets(shard)]
+        shard, chosen = Shard(self._shards[number].path), self._chosen
+        concepts = dict.fromkeys(COUNTED_FIELDS, chosen.concepts[chosen.of_shard(number)])
+        concepts[ALIASES] = chosen.concepts[chosen.resolver.targets(shard)]
         is_used = np.zeros(len(shard.forms.uses), bool)
         by_field = {field: used_terms(shard.counts(field), rows, len(is_used)) for field, rows in concepts.items()}
         for terms, _ in by_field.values():
@@ -107,7 +108,7 @@ class Vocabulary:
         used, named = np.flatnonzero(is_used), np.flatnonzero(concepts[ALIASES] >= 0)
         aliases = shard.counts(ALIASES).take(named)
         alias_concepts = np.repeat(concepts[ALIASES][named], aliases.sizes)
-        return _ShardTerms(shard, by_field, used, pick_words(shard.spelling, used), alias_concepts, aliases)
+        return _ShardTerms(shard, by_field, used, pick_words(shard.packed_terms, used), alias_concepts, aliases)
 
 
 class _AliasCounts:

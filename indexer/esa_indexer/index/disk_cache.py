@@ -12,15 +12,14 @@ from esa_indexer.base.array_file import read_arrays, write_arrays
 from esa_indexer.base.folders import cache_folder
 from esa_indexer.base.rows import Array
 from esa_indexer.base.version import __version__
-from esa_indexer.index.whoosh_format.files import IndexFiles
 
 LARGEST_CACHE = 1 << 30
 _WORTH_KEEPING_SECONDS = 0.005
 
 
-def cached(files: IndexFiles, key: Any, compute: Callable[[], dict[str, Array]]) -> dict[str, Array]:
+def cached(index_folder: Path | None, key: Any, compute: Callable[[], dict[str, Array]]) -> dict[str, Array]:
     """`key` must hold all that the result depends on. An index in memory leaves nothing on disk."""
-    if not isinstance(files.place, Path):
+    if index_folder is None:
         return compute()
     path = cache_folder() / "statistics" / xxhash.xxh3_128_hexdigest(ascii((__version__, key)).encode())
     if (arrays := read_arrays(path)) is not None:

@@ -1,44 +1,82 @@
-"""A segment's per-document facts as arrays, so that opening an index need not read all of it.
+"""A segment's columns and exact field lengths as arrays, so that opening an index need not read all of it.
 
-A summary holds nothing that the segment does not, and is computed again where it is missing.
+We save a summary beside each segment that we write. For any other, it is computed once and cached.
 """
 
-from collections.abc import Mapping, Sequence
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from esa_indexer.base.array_file import pack_strings, write_arrays
-from esa_indexer.base.rows import Array
-from esa_indexer.base.threads import together
-from esa_indexer.index.schema import INCOMING_LINKS, PAGE_ID, SENSE, SOURCE, TITLE, URL
-from esa_indexer.index.whoosh_format.segment_writer import FieldPostings, write_segment
+from esa_indexer.base.array_file import read_arrays
+from esa_indexer.base.progress import progress_bar
+from esa_indexer.base.rows import Array, runs
+from esa_indexer.index.columns import COLUMNS, TITLE, pack_columns
+from esa_indexer.index.disk_cache import cached
+from esa_indexer.index.postings import POSTINGS_AT_ONCE
+from esa_indexer.index.stored_names import NameFields, read_names
+from esa_indexer.index.whoosh_format.files import reporting_damage
+from esa_indexer.index.whoosh_format.segment_reader import SegmentReader
 
-SUMMARY_ENDING = ".summary"
+# Stock Whoosh takes these for two of the segment's own files, and deletes them with it.
+SUMMARY_ENDING, FORMS_ENDING = ".summary", ".forms"
 
 
 def length_key(field: str) -> str:
     return f"length.{field}"
 
 
-def summarise_stored(documents: Sequence[Mapping[str, Any]]) -> dict[str, Array]:
-    arrays: dict[str, Array] = {}
-    for name in (TITLE, URL, SOURCE):
-        arrays |= pack_strings(name, [document.get(name) or "" for document in documents])
-    for name in (INCOMING_LINKS, PAGE_ID):
-        arrays[name] = np.array([document.get(name, -1) for document in documents], np.int64)
-    arrays[SENSE] = np.array([document.get(SENSE, False) for document in documents], bool)
-    return arrays
+class Summary:
+    """Each part is read when it is first asked for, so a recipe that needs no lengths is spared that pass."""
 
+    def __init__(self, segment: SegmentReader, is_ours: bool, trust: bool) -> None:
+        self._segment, self._is_ours, self._trust = segment, is_ours, trust
+        self._saved = self.side_file(SUMMARY_ENDING)
+        self._computed: dict[Any, dict[str, Array]] = {}
 
-def write_summarised_segment(
-    folder: Path, fields: Mapping[str, FieldPostings], stored: Sequence[dict[str, Any]], threads: int
-) -> Any:
-    """Stock Whoosh takes the summary for one of the segment's files, and deletes it with them."""
-    tasks = [partial(write_segment, folder, fields, stored, threads), partial(summarise_stored, stored)]
-    segment, names = together(tasks, threads)
-    lengths = {length_key(name): field.lengths for name, field in fields.items()}
-    write_arrays(folder / f"{segment.segment_id()}{SUMMARY_ENDING}", names | lengths)
-    return segment
+    def side_file(self, ending: str) -> dict[str, Array]:
+        """Empty if it is missing or damaged."""
+        folder = self._segment.files.folder
+        return (self._is_ours and folder and read_arrays(folder / f"{self._segment.name}{ending}")) or {}
+
+    def columns(self, names: NameFields) -> dict[str, Array]:
+        if self._saved and names.title == TITLE:
+            return self._saved
+        return self._cached((names, self._is_ours, self._trust), partial(self._read_columns, names))
+
+    def lengths(self, field: str) -> Array:
+        """Per document, how many terms it has. Whoosh's own lengths are rounded to one byte."""
+        key = length_key(field)
+        arrays = self._saved if key in self._saved else self._cached(key, lambda: {key: self._count_lengths(field)})
+        return arrays[key]
+
+    def _cached(self, key: Any, compute: Any) -> dict[str, Array]:
+        if key not in self._computed:
+            self._computed[key] = cached(self._segment.files.folder, (self._segment.identity, key), compute)
+        return self._computed[key]
+
+    def _read_columns(self, names: NameFields) -> dict[str, Array]:
+        segment, documents = self._segment, []
+        with (
+            progress_bar("Reading titles, once", segment.doc_count, " documents") as advance,
+            reporting_damage(segment.files, f"{segment.name}._stored.col"),
+        ):
+            for doc in range(segment.doc_count):
+                stored = segment.stored_fields(doc)
+                documents.append(
+                    (stored if self._is_ours else {}) | read_names(segment, doc, stored, names, self._trust)
+                )
+                advance(1)
+            return pack_columns({name: [document.get(name) for document in documents] for name in COLUMNS})
+
+    def _count_lengths(self, field: str) -> Array:
+        segment = self._segment
+        terms = segment.terms(field)
+        dfs = np.array(segment.dfs(field, terms, known=True), np.int64)
+        lengths = np.zeros(segment.doc_count, np.int64)
+        with progress_bar(f"Reading {field}, once", int(dfs.sum()), " postings") as advance:
+            for first, stop in runs(dfs, POSTINGS_AT_ONCE):
+                postings = segment.postings(field, terms[first:stop])
+                np.add.at(lengths, postings.ids, postings.values.astype(np.int64))
+                advance(len(postings.ids))
+        return lengths

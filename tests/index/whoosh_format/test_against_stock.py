@@ -14,8 +14,9 @@ from whoosh import fields
 from whoosh.index import create_in, open_dir
 
 from esa_indexer.base.rows import Rows, starts_of
+from esa_indexer.index.postings import FieldPostings
 from esa_indexer.index.whoosh_format.files import IndexFiles
-from esa_indexer.index.whoosh_format.segment_writer import FieldPostings, write_segment
+from esa_indexer.index.whoosh_format.segment_writer import write_segment
 from esa_indexer.index.whoosh_format.snapshot import open_snapshot
 from esa_indexer.index.whoosh_format.toc import commit
 from esa_search import ESA, BadIndexError, Document, build
@@ -96,7 +97,7 @@ def test_several_blocks_wide_deltas_and_a_crowded_term_table(tmp_path):
 
 def test_a_later_format_is_refused_by_name(tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("esa_indexer.index.schema.FORMAT_VERSION", 99)
+        patch.setattr("esa_indexer.index.notes.FORMAT_VERSION", 99)
         build(ANIMALS_AND_THINGS, tmp_path / "later")
     with pytest.raises(BadIndexError, match=r"has format 99.*up to 1"):
         ESA(tmp_path / "later")

@@ -14,11 +14,10 @@ from whoosh import analysis, fields, index
 from whoosh.filedb.filestore import RamStorage
 
 from esa_indexer.base.errors import BadIndexError, InputError
-from esa_indexer.index import disk_cache
+from esa_indexer.index import disk_cache, summary
 from esa_indexer.index.whoosh_format import segment_reader, snapshot
 from esa_indexer.index.whoosh_format.files import IndexFiles
 from esa_search import ESA, optimize
-from esa_search.knowledge import summaries
 from support.corpus import ANIMALS_AND_THINGS, random_documents
 from support.stock import (
     RECIPES,
@@ -229,7 +228,7 @@ def test_opening_takes_one_pass_even_with_no_memory_to_spare(folder, recipe, dec
 
 def test_the_first_opening_shows_progress(folder, monkeypatch):
     labels = []
-    monkeypatch.setattr(summaries, "progress_bar", lambda label, *_: nullcontext(lambda _: labels.append(label)))
+    monkeypatch.setattr(summary, "progress_bar", lambda label, *_: nullcontext(lambda _: labels.append(label)))
     write(folder)
     ESA(folder)
     assert {*labels} == {"Reading titles, once", "Reading body, once"}
@@ -240,7 +239,7 @@ def test_remembered_postings_are_bounded(folder, monkeypatch):
     monkeypatch.setattr(snapshot, "UNPICKLED_POSTINGS_BYTES", 2000)
     esa = ESA(folder)
     assert_same_scores(esa, expected)
-    assert 0 < esa.interpreter.base.snapshot.segments[0].memory_used <= 2000
+    assert 0 < esa.knowledge.index._snapshot.segments[0].memory_used <= 2000
 
 
 def rebuild_seeded(folder, *arguments):

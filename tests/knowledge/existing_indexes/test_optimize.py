@@ -72,7 +72,7 @@ def test_our_own_index_after_stock_whoosh_wrote_to_it(folder, copy, options):
 def test_the_copy_keeps_the_words_behind_stems(folder, copy):
     build(ANIMALS_AND_THINGS, folder)
     optimize(folder, copy)
-    assert ESA(copy).interpreter.base.spellings == ESA(folder).interpreter.base.spellings != {}
+    assert ESA(copy).interpreter.vocabulary.surface_forms([b"softwar"]) == ["software"]
 
 
 def test_nothing_is_overwritten_unasked(folder, copy):

@@ -1,6 +1,7 @@
 """No pickle runs code. The payload only makes a marker folder, and stock Whoosh shows that it is live."""
 
 import importlib
+import io
 import os
 import pickle
 import sys
@@ -15,7 +16,7 @@ from whoosh.filedb.filetables import HashWriter
 from whoosh.util.loading import find_object
 
 from esa_indexer.base.errors import BadIndexError, UntrustedIndexError
-from esa_indexer.index.whoosh_format.pickles import load_inert, load_plain, stream
+from esa_indexer.index.whoosh_format.pickles import load_inert, load_plain
 from esa_indexer.index.whoosh_format.schema_pickle import load_schema
 from esa_search import ESA, optimize
 from esa_search.cli import main
@@ -120,7 +121,7 @@ def test_a_schema_cannot_change_classes_or_functions(target):
         load_schema(f"c{target}\n(N(V__module__\nVchanged\ndtb.".encode())
 
 
-@pytest.mark.parametrize("load", [load_inert, load_schema, lambda data: load_plain(stream(data))])
+@pytest.mark.parametrize("load", [load_inert, load_schema, lambda data: load_plain(io.BytesIO(data))])
 @pytest.mark.parametrize("nesting", [b"\x85" * 200_000, b"2\x86" * 80], ids=["deep", "doubling"])
 def test_nested_tuples_are_refused(load, nesting):
     with pytest.raises(ValueError, match="nests too deeply"):
@@ -128,7 +129,7 @@ def test_nested_tuples_are_refused(load, nesting):
 
 
 def test_a_huge_memo_number_takes_no_memory():
-    assert load_plain(stream(b"\x80\x02K\x07r\xff\xff\xff\x7f.")) == 7
+    assert load_plain(io.BytesIO(b"\x80\x02K\x07r\xff\xff\xff\x7f.")) == 7
 
 
 OWNERS_CODE = """

@@ -8,7 +8,7 @@ from sklearn.base import clone, is_classifier
 from sklearn.model_selection import cross_val_score
 
 from esa_search import BadIndexError, ESAClassifier, InputError, build
-from esa_search.tasks.classification import classes, least_squares
+from esa_search.tasks.classification import class_vectors, ridge
 from support.corpus import ANIMALS_AND_THINGS
 
 NEW = ["loyal pet", "pointing device", "bank"]
@@ -72,8 +72,8 @@ def test_a_pickle_follows_the_same_concepts_and_refuses_others(small_index, exam
 
 
 def test_many_classes_stay_within_their_budget(random_esa, monkeypatch):
-    monkeypatch.setattr(classes, "_ENTRIES_IN_ALL", 0)
-    monkeypatch.setattr(classes, "_LEAST_ENTRIES_PER_CLASS", 40)
+    monkeypatch.setattr(class_vectors, "_ENTRIES_IN_ALL", 0)
+    monkeypatch.setattr(class_vectors, "_LEAST_ENTRIES_PER_CLASS", 40)
     texts = [f"w{first} w{first + 1} w{first + 150}" for first in range(30, 240)]
     classifier = ESAClassifier(random_esa).fit(texts, range(len(texts)))
     assert classifier._vectors.weights.sizes.max() == 40
@@ -83,19 +83,19 @@ def test_many_classes_stay_within_their_budget(random_esa, monkeypatch):
 def test_blocks_of_classes_change_nothing(random_esa, random_texts, monkeypatch):
     truth = np.arange(len(random_texts)) % 5
     whole = ESAClassifier(random_esa).fit(random_texts, truth).decision_function(random_texts)
-    monkeypatch.setattr(classes, "_CELLS_PER_BLOCK", 2 * len(random_esa))
+    monkeypatch.setattr(class_vectors, "_CELLS_PER_BLOCK", 2 * len(random_esa))
     in_blocks = ESAClassifier(random_esa).fit(random_texts, truth).decision_function(random_texts)
     assert in_blocks == pytest.approx(whole, abs=1e-3)
 
 
 def test_the_solver_reaches_the_weighted_ridge_solution(random_esa, random_texts, monkeypatch):
-    monkeypatch.setattr(least_squares, "_STEPS", 80)
+    monkeypatch.setattr(ridge, "_STEPS", 80)
     chance = np.random.default_rng(0)
-    targets, says = chance.normal(size=(60, 2)).astype("f"), chance.uniform(size=(60, 1)).astype("f")
-    rows, background = (random_esa.transform(random_texts).toarray(), random_esa.interpreter.weigher.background())
+    targets, weights = chance.normal(size=(60, 2)).astype("f"), chance.uniform(size=(60, 1)).astype("f")
+    rows, background = (random_esa.transform(random_texts).toarray(), random_esa.interpreter.background())
     rows = rows / np.sqrt(1 - (rows @ background) ** 2)[:, None]
-    expected = np.linalg.solve(rows.T @ (says * rows) + np.eye(len(random_esa)), rows.T @ (says * targets))
-    found = least_squares.Examples(random_esa.interpreter, random_texts)._solve(targets, says, 1.0)
+    expected = np.linalg.solve(rows.T @ (weights * rows) + np.eye(len(random_esa)), rows.T @ (weights * targets))
+    found = ridge.RidgeRegression(random_esa.interpreter.vectors(random_texts))._solve(targets, weights, 1.0)
     assert found == pytest.approx(expected, abs=1e-3)
 
 

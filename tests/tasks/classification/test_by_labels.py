@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from esa_search import ESA, InputError
-from esa_search.tasks.classification import products
+from esa_search.tasks.classification import scorer
 
 LABELS = {"animals": "pet, fur", "machines": "computer, software", "finance": "money, loans"}
 RANDOM_LABELS = ["w5 w80", "w9 w33 w120", "w14", "w60 w61", "w200 w7"]
@@ -14,7 +14,7 @@ RANDOM_LABELS = ["w5 w80", "w9 w33 w120", "w14", "w60 w61", "w200 w7"]
 
 def dense_label_vectors(esa, labels):
     vectors = esa.transform(labels).toarray().astype(float) ** 0.7
-    return vectors, esa.interpreter.weigher.background()
+    return vectors, esa.interpreter.background()
 
 
 def test_labels_texts_that_share_no_word_with_them(small_esa):
@@ -25,8 +25,8 @@ def test_labels_texts_that_share_no_word_with_them(small_esa):
 
 @pytest.mark.parametrize("dense_cells", [0, 10**6])
 def test_scores_and_concepts_match_dense_algebra(random_esa, random_texts, monkeypatch, dense_cells):
-    monkeypatch.setattr(products, "_MOST_DENSE_CELLS", dense_cells)
-    monkeypatch.setattr(products, "_MOST_TERMS_HELD", 7)
+    monkeypatch.setattr(scorer, "_MOST_DENSE_CELLS", dense_cells)
+    monkeypatch.setattr(scorer, "_MOST_TERMS_HELD", 7)
     esa = pickle.loads(pickle.dumps(random_esa))
     labels, background = dense_label_vectors(esa, RANDOM_LABELS)
     metric = np.eye(len(esa)) - np.outer(background, background)
@@ -53,7 +53,7 @@ def test_a_result_does_not_depend_on_the_batch(random_esa, random_texts, places)
 def test_threads_and_a_cache_that_starts_afresh_change_nothing(random_esa, random_texts, monkeypatch):
     expected = [(one.label, one.score) for one in random_esa.classify(random_texts, RANDOM_LABELS)]
     monkeypatch.setattr("esa_search.tasks.classification.scorer.CHUNK_CHARACTERS", 100)
-    monkeypatch.setattr("esa_search.scoring.vector_cache._BYTES_PER_TERM", 1 << 30)
+    monkeypatch.setattr("esa_search.scoring.term_cache._BYTES_PER_TERM", 1 << 30)
     esa = pickle.loads(pickle.dumps(random_esa))
     esa.jobs = 3
     results = esa.classify(random_texts, RANDOM_LABELS)

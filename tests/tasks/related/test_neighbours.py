@@ -8,7 +8,7 @@ from whoosh import analysis, fields, index
 
 from esa_search import ESA, InputError, build
 from esa_search.cli.app import main
-from esa_search.knowledge import vocabulary as spelling
+from esa_search.knowledge import vocabulary
 from esa_search.tasks.related import lexicon
 from support.corpus import ANIMALS_AND_THINGS, random_documents
 
@@ -104,7 +104,7 @@ def test_words_are_recovered_from_a_stock_index(tmp_path, field):
 
 
 def test_an_index_of_bare_stems_takes_its_words_from_the_starter(tmp_path, small_esa, monkeypatch):
-    monkeypatch.setattr(spelling, "KnowledgeBase", lambda reading: small_esa.interpreter.base)
+    monkeypatch.setattr(vocabulary, "KnowledgeBase", lambda options: small_esa.knowledge)
     words = {one.word for one in stock_esa(tmp_path, fields.TEXT(analysis.StemmingAnalyzer())).related_words("model")}
     assert {"luxury", "engines"} <= words <= WRITTEN
 

@@ -7,7 +7,7 @@ from whoosh import index, qparser
 
 from esa_search import ESA, BadIndexError, BuildError, Collection, SourceError, build, optimize
 from esa_search.cli.app import main
-from esa_search.tasks.search import layout
+from esa_search.tasks.search import origin
 from support.corpus import ANIMALS_AND_THINGS, write_jsonl
 
 
@@ -52,7 +52,7 @@ def test_a_moved_index_must_be_named(notes, small_index, tmp_path):
 
 
 def test_another_format_is_refused(collection, monkeypatch):
-    monkeypatch.setattr(layout, "COLLECTION_FORMAT", 2)
+    monkeypatch.setattr(origin, "COLLECTION_FORMAT", 2)
     with pytest.raises(BadIndexError, match="collection format 1"):
         Collection(collection.folder)
 

@@ -1,5 +1,6 @@
 """Reads postings: blocks in the layout of `block_writer` as arrays, all others through `stock_blocks`."""
 
+import io
 import re
 import struct
 from array import array
@@ -11,7 +12,7 @@ import numpy as np
 
 from esa_indexer.base.rows import Rows, starts_of
 from esa_indexer.index.whoosh_format.block_writer import BLOCK_OVERHEAD, MAGIC
-from esa_indexer.index.whoosh_format.pickles import load_plain, stream
+from esa_indexer.index.whoosh_format.pickles import load_plain
 from esa_indexer.index.whoosh_format.stock_blocks import counts_in, read_blocks
 from esa_indexer.index.whoosh_format.term_table import TermEntry
 
@@ -26,7 +27,7 @@ _DELTA_TYPES = {
 } | {_UNPICKLED: np.dtype([("delta", "=u4")])}
 
 
-class Block(NamedTuple):
+class PostingsBlock(NamedTuple):
     size: int
     last_doc: int
     opcode: int
@@ -35,7 +36,7 @@ class Block(NamedTuple):
     """Big-endian uint32. Taken from the values, since the weights have boosts multiplied in."""
 
 
-def fixed_blocks(data: memoryview, entry: TermEntry) -> list[Block] | None:
+def fixed_blocks(data: memoryview, entry: TermEntry) -> list[PostingsBlock] | None:
     """A term's blocks, or None unless they all have the fixed-width layout."""
     if entry.inline:
         return None
@@ -49,11 +50,11 @@ def fixed_blocks(data: memoryview, entry: TermEntry) -> list[Block] | None:
         if end - start != 4 + BLOCK_OVERHEAD + size * (_STRIDES[opcode] + _STRIDES.get(data[deltas_end + 2], 0) + 4):
             return None
         deltas, counts = data[start + _DELTAS_AT : deltas_end], data[end - 2 - 4 * size : end - 2]
-        blocks.append(Block(size, last_doc, opcode, deltas, counts))
+        blocks.append(PostingsBlock(size, last_doc, opcode, deltas, counts))
     return blocks
 
 
-def unpickled_blocks(data: memoryview, entries: Sequence[TermEntry]) -> Iterator[Block]:
+def unpickled_blocks(data: memoryview, entries: Sequence[TermEntry]) -> Iterator[PostingsBlock]:
     """All of each term's postings as one block."""
     bounds = [_block_bounds(data, entry) for entry in entries]
     stock = read_blocks(data[start + 4 : end] for own in bounds for start, end in own)
@@ -68,13 +69,13 @@ def unpickled_blocks(data: memoryview, entries: Sequence[TermEntry]) -> Iterator
                 break
         if len(deltas) != entry.doc_count:
             raise ValueError("postings disagree with the term table")
-        yield Block(len(deltas), last_doc, _UNPICKLED, deltas.tobytes(), b"".join(counts))
+        yield PostingsBlock(len(deltas), last_doc, _UNPICKLED, deltas.tobytes(), b"".join(counts))
 
 
-def inline_block(term_table: memoryview, entry: TermEntry) -> Block:
-    docs, _, values = load_plain(stream(term_table[entry.offset : entry.offset + entry.size]))
+def inline_block(term_table: memoryview, entry: TermEntry) -> PostingsBlock:
+    docs, _, values = load_plain(io.BytesIO(term_table[entry.offset : entry.offset + entry.size]))
     deltas = array("I", [after - before for before, after in pairwise([0, *docs])])
-    return Block(len(docs), docs[-1], _UNPICKLED, deltas.tobytes(), counts_in(values, len(docs)))
+    return PostingsBlock(len(docs), docs[-1], _UNPICKLED, deltas.tobytes(), counts_in(values, len(docs)))
 
 
 def _block_bounds(data: memoryview, entry: TermEntry) -> list[tuple[int, int]]:
@@ -91,7 +92,7 @@ def _block_bounds(data: memoryview, entry: TermEntry) -> list[tuple[int, int]]:
     return bounds
 
 
-def decode_blocks(blocks: Sequence[Block], doc_count: int) -> Rows:
+def decode_blocks(blocks: Sequence[PostingsBlock], doc_count: int) -> Rows:
     """A row of documents and counts per block. Many blocks at once, since most hold only a few postings."""
     if not blocks:
         return Rows(np.zeros(1, np.int64), np.zeros(0, np.uint32), np.zeros(0, np.uint32))

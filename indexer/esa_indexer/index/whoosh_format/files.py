@@ -1,5 +1,6 @@
 """The files of an index, as bytes in memory."""
 
+import io
 import mmap
 import os
 import struct
@@ -12,7 +13,7 @@ import xxhash
 
 from esa_indexer.base.array_file import map_file
 from esa_indexer.base.errors import BadIndexError, ESAError, UntrustedIndexError
-from esa_indexer.index.whoosh_format.pickles import load_plain, stream
+from esa_indexer.index.whoosh_format.pickles import load_plain
 
 _LONGEST_CAUSE = 100
 
@@ -22,9 +23,10 @@ class IndexFiles:
 
     def __init__(self, place: Path | Mapping[str, bytes]) -> None:
         self.place = place
+        self.folder = place if isinstance(place, Path) else None
 
     def __str__(self) -> str:
-        return str(self.place) if isinstance(self.place, Path) else "The index in memory"
+        return str(self.folder or "The index in memory")
 
     def names(self) -> list[str]:
         return os.listdir(self.place) if isinstance(self.place, Path) else list(self.place)
@@ -53,7 +55,7 @@ def compound_members(data: Any) -> dict[str, memoryview]:
     """The files inside a `.seg` file, by name."""
     view = memoryview(data)
     (directory_start,) = struct.unpack_from("!q", view)
-    directory = load_plain(stream(view[directory_start:]), "latin-1")
+    directory = load_plain(io.BytesIO(view[directory_start:]), "latin-1")
     return {name: view[entry["offset"] : entry["offset"] + entry["length"]] for name, entry in directory.items()}
 
 

@@ -121,10 +121,6 @@ class _PlainUnpickler(CarefulUnpickler):
         return PLAIN_DATA[module, name]
 
 
-def stream(data: Any) -> io.BytesIO:
-    return io.BytesIO(data)
-
-
 def load_plain(source: io.BytesIO, encoding: str = "bytes") -> Any:
     """The next pickle, which may hold only numbers, strings and containers."""
     return _PlainUnpickler(source, encoding).load()
@@ -132,7 +128,7 @@ def load_plain(source: io.BytesIO, encoding: str = "bytes") -> Any:
 
 def load_inert(data: Any) -> Any:
     """A pickle, with a `StandIn` for every object of a class."""
-    return CarefulUnpickler(stream(data), "utf-8").load()
+    return CarefulUnpickler(io.BytesIO(data), "utf-8").load()
 
 
 def load_trusted(data: bytes, where: str) -> Any:

@@ -1,5 +1,6 @@
 """Loads a schema that is made of stock Whoosh's parts, and notes every other name in it."""
 
+import io
 import re
 from functools import partial
 from importlib import import_module
@@ -7,7 +8,7 @@ from typing import Any
 
 from whoosh import analysis, fields
 
-from esa_indexer.index.whoosh_format.pickles import PLAIN_DATA, CarefulUnpickler, StandIn, stand_in, stream
+from esa_indexer.index.whoosh_format.pickles import PLAIN_DATA, CarefulUnpickler, StandIn, stand_in
 
 # Exact names: whole modules would let in `whoosh.util.loading.find_object`, which imports anything.
 _STOCK_NAMES = {
@@ -60,7 +61,7 @@ _REPLACED = PLAIN_DATA | {
 
 class _SchemaUnpickler(CarefulUnpickler):
     def __init__(self, data: bytes) -> None:
-        super().__init__(stream(data), "latin-1")
+        super().__init__(io.BytesIO(data), "latin-1")
         self.unknown: list[str] = []
 
     def find_class(self, module: str, name: str) -> Any:

@@ -10,7 +10,7 @@ import xxhash
 from esa_indexer.base.errors import BadIndexError, UntrustedIndexError
 from esa_indexer.base.rows import Rows, starts_of
 from esa_indexer.index.whoosh_format.block_reader import (
-    Block,
+    PostingsBlock,
     decode_blocks,
     fixed_blocks,
     inline_block,
@@ -33,8 +33,8 @@ class SegmentReader:
         self.memory_allowed = 0
         """Bytes in which to remember unpickled postings, which are far slower to read than ours."""
         self.memory_used = 0
-        self._files = files
-        self._remembered: dict[TermEntry, Block] = {}
+        self.files = files
+        self._remembered: dict[TermEntry, PostingsBlock] = {}
         names = [f"{entry.name}{ending}" for ending in (".trm", ".pst", "._stored.col")]
         on_disk = [f"{entry.name}.seg"] if entry.compound else names
         with reporting_damage(files, on_disk[0]):
@@ -47,7 +47,7 @@ class SegmentReader:
         with reporting_damage(files, names[0]):
             self._terms = TermTable(terms)
             self.fields = self._terms.fields
-            """Those that have terms."""
+            """The fields that have terms."""
             postings_end = self._terms.postings_end()
         with reporting_damage(files, names[1]):
             if postings_end > len(self._postings):
@@ -60,12 +60,12 @@ class SegmentReader:
         ends = b"".join([ascii(stamps).encode(), *(part[-65536:] for part in (terms, self._postings, stored))])
         self.identity = f"{entry.name}-{self.size}-{xxhash.xxh3_64_hexdigest(ends)}"
 
-    def terms(self, field: str, least_docs: float = 0) -> list[bytes]:
+    def terms(self, field: str, min_df: float = 0) -> list[bytes]:
         with self._reading(".trm"):
-            return self._terms.terms(field, least_docs)
+            return self._terms.terms(field, min_df)
 
-    def doc_counts(self, field: str, terms: Sequence[bytes], known: bool = False) -> list[int]:
-        """`known` terms are those that `terms` gave, so one that cannot be found means damage."""
+    def dfs(self, field: str, terms: Sequence[bytes], known: bool = False) -> list[int]:
+        """Document frequencies. If the terms are `known` to be there, one that is not found means damage."""
         with self._reading(".trm"):
             counts = [entry.doc_count if entry else 0 for entry in self._terms.find(field, terms)]
             if max(counts, default=0) > self.doc_count or (known and not all(counts)):
@@ -76,11 +76,11 @@ class SegmentReader:
         """A row of documents and counts per term; empty for a term that the field lacks."""
         with self._reading(".trm"):
             entries = self._terms.find(field, terms)
-        with reporting_damage(self._files, f"{self.name}.pst"):
+        with reporting_damage(self.files, f"{self.name}.pst"):
             fixed = [entry and fixed_blocks(self._postings, entry) for entry in entries]
             stock = [entry for entry, own in zip(entries, fixed, strict=True) if entry and not own]
             unpickled = self._unpickled(stock) if stock else {}
-            blocks: list[Block] = []
+            blocks: list[PostingsBlock] = []
             totals = []
             for entry, own in zip(entries, fixed, strict=True):
                 blocks += own or ([unpickled[entry]] if entry else [])
@@ -100,7 +100,7 @@ class SegmentReader:
         with self._reading("._stored.col"):
             if (record := self._stored.pickle_of(doc)) is None:
                 return {}
-            stored = load_trusted(record, str(self._files)) if trust else load_inert(record)
+            stored = load_trusted(record, str(self.files)) if trust else load_inert(record)
             if isinstance(stored, StandIn):
                 raise UntrustedIndexError(f"names {stored.stands_for} in place of a document, and that would run code")
             return dict(stored)
@@ -108,11 +108,11 @@ class SegmentReader:
     def _reading(self, ending: str) -> AbstractContextManager[None]:
         if any(map(was_resized, self._mapped)):
             raise BadIndexError(
-                f"{self._files} was overwritten or cut short while it was open. Call refresh(), or open it again."
+                f"{self.files} was overwritten or cut short while it was open. Call refresh(), or open it again."
             )
-        return reporting_damage(self._files, f"{self.name}{ending}")
+        return reporting_damage(self.files, f"{self.name}{ending}")
 
-    def _unpickled(self, entries: list[TermEntry]) -> dict[TermEntry, Block]:
+    def _unpickled(self, entries: list[TermEntry]) -> dict[TermEntry, PostingsBlock]:
         blocks = {entry: self._remembered[entry] for entry in entries if entry in self._remembered}
         blocks |= {entry: inline_block(self._terms.data, entry) for entry in entries if entry.inline}
         new = [entry for entry in entries if entry not in blocks]

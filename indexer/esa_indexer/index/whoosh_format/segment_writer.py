@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple
+from typing import Any, BinaryIO
 
 import numpy as np
 from whoosh.codec.whoosh3 import W3Codec, W3Segment
@@ -12,6 +12,7 @@ from whoosh.util.numeric import byte_to_length
 
 from esa_indexer.base.rows import Array, Rows, runs
 from esa_indexer.base.threads import map_threads, together
+from esa_indexer.index.postings import FieldPostings
 from esa_indexer.index.whoosh_format.block_writer import encode_blocks
 from esa_indexer.index.whoosh_format.stored import write_stored
 from esa_indexer.index.whoosh_format.term_table import TERM_INFO, write_term_table
@@ -19,15 +20,6 @@ from esa_indexer.index.whoosh_format.toc import MAIN
 
 _LENGTH_STEPS = np.array([byte_to_length(byte) for byte in range(256)])
 _POSTINGS_PER_WRITE = 1 << 19
-
-
-class FieldPostings(NamedTuple):
-    terms: Sequence[bytes]
-    """In byte order."""
-    postings: Rows
-    """Per term, at least one document, in rising order, and the term's count in it."""
-    lengths: Array
-    """Per document, the sum of its counts."""
 
 
 def write_segment(

@@ -1,7 +1,6 @@
 """One generation of an index: its live documents, numbered from 0 through all segments."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -40,33 +39,18 @@ class Snapshot:
         for segment in self.segments:
             segment.memory_allowed = UNPICKLED_POSTINGS_BYTES * segment.size // self.size
 
-    def field_types(self) -> dict[str, Any]:
-        """The schema's fields by name, and those dynamic ones that have terms."""
-        names = self.schema.names(check_names={name for segment in self.segments for name in segment.fields})
-        return {name: self.schema[name] for name in names}
-
-    def has_field(self, field: str) -> bool:
-        return any(field in segment.fields for segment in self.segments)
-
-    def terms(self, field: str, least_docs: float = 0) -> list[bytes]:
-        """In order: every term that stands in so many live documents, and perhaps others."""
-        per_segment = [segment.terms(field, least_docs / len(self.segments)) for segment in self.segments]
+    def terms(self, field: str, min_df: float = 0) -> list[bytes]:
+        per_segment = [segment.terms(field, min_df / len(self.segments)) for segment in self.segments]
         return per_segment[0] if len(per_segment) == 1 else sorted(set().union(*per_segment))
 
-    def most_docs(self, field: str, terms: Sequence[bytes]) -> Array:
-        """Per term, in how many documents it stands, deleted ones included."""
-        return np.array([segment.doc_counts(field, terms) for segment in self.segments], np.int64).sum(axis=0)
+    def dfs(self, field: str, terms: Sequence[bytes]) -> Array:
+        return np.array([segment.dfs(field, terms) for segment in self.segments], np.int64).sum(axis=0)
 
     def postings(self, field: str, terms: Sequence[bytes]) -> Rows:
-        """A row per term: the live documents that have it, in rising order, and its count in each."""
         parts = []
         for segment, numbers in zip(self.segments, self._numbers, strict=True):
             rows = segment.postings(field, terms)
-            if numbers is not None:
-                docs = numbers[rows.ids]
-                rows = rows._replace(ids=docs.view(np.uint32))
-                rows = rows.where(docs >= 0) if docs.min(initial=0) < 0 else rows
-            parts.append(rows)
+            parts.append(rows if numbers is None else rows.renumbered(numbers))
         return side_by_side(parts)
 
     @staticmethod
@@ -104,9 +88,7 @@ def open_snapshot(
 def _newest(files: IndexFiles, index_name: str | None) -> tuple[str, int]:
     found = generations(files.names()) or generations(files.names())  # a listing can miss a rename
     if not found:
-        inside = (
-            sorted({toc.parent.name for toc in files.place.glob("*/_*.toc")}) if isinstance(files.place, Path) else []
-        )
+        inside = sorted({toc.parent.name for toc in files.folder.glob("*/_*.toc")}) if files.folder else []
         advice = (
             f"Give one of the indexes inside it: {', '.join(inside[:_MOST_NAMED])}"
             if inside

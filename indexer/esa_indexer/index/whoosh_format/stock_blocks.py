@@ -4,6 +4,7 @@ Unpickling a value for each posting is slow, so the numbers are cut out of the p
 C's unpickler sees only what a pattern has shown to be numbers.
 """
 
+import io
 import pickle
 import re
 from array import array
@@ -13,7 +14,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from esa_indexer.index.whoosh_format.pickles import inflate, load_plain, stream
+from esa_indexer.index.whoosh_format.pickles import inflate, load_plain
 
 _BYTES_AT_ONCE = 1 << 18
 _COUNT_OF_ONE = (1).to_bytes(4)
@@ -43,7 +44,7 @@ def read_blocks(blocks: Iterable[memoryview]) -> Iterator[StockBlock]:
             deltas = pickle.loads(numbers[0] + pickle.STOP) if numbers else ()
             counts = found or _counts_without_positions(data, len(deltas))
             if not counts or len(counts) != 4 * len(deltas):
-                deltas, _, values = load_plain(stream(data))
+                deltas, _, values = load_plain(io.BytesIO(data))
                 counts = counts_in(values, len(deltas))
             yield StockBlock(array("I", deltas), counts, last_doc)
 
@@ -64,7 +65,7 @@ def _inflated_groups(blocks: Iterable[memoryview]) -> Iterator[list[tuple[bytes,
         if head := _match_head(block):
             header, body = pickle.loads(head[0]), block[head.end() :]
         else:
-            source = stream(block)
+            source = io.BytesIO(block)
             header, body = load_plain(source), block[source.tell() :]
         _, last_doc, _, compressed, _, _ = header
         data = inflate(body) if compressed else bytes(body)

@@ -1,6 +1,7 @@
 """The `.trm` file: an ordered hash table from (field, term) to the term's statistics and its postings' place."""
 
 import hashlib
+import io
 import pickle
 import struct
 import zlib
@@ -12,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from esa_indexer.base.rows import Array, starts_of
-from esa_indexer.index.whoosh_format.pickles import load_plain, stream
+from esa_indexer.index.whoosh_format.pickles import load_plain
 
 TERM_INFO = np.dtype([
     ("inline", "u1"), ("total_weight", ">f4"), ("doc_count", ">u4"), ("least_length", "u1"),
@@ -52,7 +53,7 @@ class TermTable:
         extras_start = len(data) - 4 - int.from_bytes(data[-4:])
         self._buckets = np.frombuffer(data, _BUCKET, _BUCKETS, extras_start - _BUCKETS * _BUCKET.itemsize).tolist()
         # The small pickle of extras is followed by the position of every record.
-        extras = load_plain(stream(data[extras_start : extras_start + (1 << 20)]), "latin-1")
+        extras = load_plain(io.BytesIO(data[extras_start : extras_start + (1 << 20)]), "latin-1")
         position_type = np.dtype(f">{extras['indextype']}")
         count = extras["indexlen"]
         self._records = np.frombuffer(data, position_type, count, len(data) - 4 - count * position_type.itemsize)
@@ -70,14 +71,14 @@ class TermTable:
         prefix = self._prefixes.get(field)
         return [self._find(prefix + term) for term in terms] if prefix else [None] * len(terms)
 
-    def terms(self, field: str, least_docs: float = 0) -> list[bytes]:
+    def terms(self, field: str, min_df: float = 0) -> list[bytes]:
         """The field's terms, in order, that stand in at least so many documents, deleted ones included."""
         if field not in self._prefixes:
             return []
         records = self._records.astype(np.int64)
         records = records[self._numbers(records + 8, ">u2") == int.from_bytes(self._prefixes[field])]
         ends = records + 8 + self._numbers(records, ">i4")
-        wanted = self._numbers(ends + 5, ">u4") >= least_docs
+        wanted = self._numbers(ends + 5, ">u4") >= min_df
         bounds = zip((records[wanted] + _RECORD_HEAD.itemsize).tolist(), ends[wanted].tolist(), strict=True)
         return [self.data[start:end].tobytes() for start, end in bounds]
 

@@ -1,5 +1,6 @@
 """The table of contents: an index's schema and segments. Renaming a new one into place commits."""
 
+import io
 import os
 import re
 import shutil
@@ -13,7 +14,7 @@ from whoosh.util.varints import read_varint
 
 from esa_indexer.base.errors import BadIndexError, UntrustedIndexError
 from esa_indexer.index.whoosh_format.files import IndexFiles, reporting_damage
-from esa_indexer.index.whoosh_format.pickles import StandIn, load_inert, load_trusted, stream, untrusted
+from esa_indexer.index.whoosh_format.pickles import StandIn, load_inert, load_trusted, untrusted
 from esa_indexer.index.whoosh_format.schema_pickle import load_schema
 
 MAIN = "MAIN"
@@ -53,7 +54,7 @@ def read_contents(files: IndexFiles, index_name: str, generation: int, trust: bo
     """A given `schema` is used in place of the stored one."""
     file_name = f"_{index_name}_{generation}.toc"
     with reporting_damage(files, file_name):
-        source = stream(files.read(file_name))
+        source = io.BytesIO(files.read(file_name))
         _sizes_of_types = [read_varint(source.read) for _ in range(3)]
         byte_order, version = struct.unpack("!ii", source.read(8))
         if byte_order != -12345:

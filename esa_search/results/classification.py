@@ -1,14 +1,10 @@
 """What classifying a text returns."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache, partial
-from itertools import repeat
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-import numpy as np
-
 from esa_search.results.concepts import ConceptList
-from esa_search.tasks.classification.scorer import NO_CLASS, Scorer, Scores
 
 
 class Classification:
@@ -44,20 +40,3 @@ class Classification:
     def __repr__(self) -> str:
         titles = [concept.title for concept in self.concepts]
         return f"Classification(label={self.label!r}, score={self.score:.3f}, concepts={titles})"
-
-
-def classifications(
-    scorer: Scorer, labels: Sequence[Any], texts: Iterable[str], k: int, explain_now: bool = False
-) -> Iterator[list[Classification]]:
-    """The results, a chunk at a time. `explain_now` finds the concepts at once, on all threads."""
-    names = np.fromiter([*labels, None], object)  # NO_CLASS counts from the end
-
-    def results(chunk: list[str], scores: Scores) -> list[Classification]:
-        by_class, chosen = scores
-        best = by_class[np.arange(len(chunk)), chosen].clip(0, 1) * (chosen != NO_CLASS)
-        concepts = cache(partial(scorer.deciding_concepts, chunk, chosen, k))
-        if explain_now:
-            concepts()
-        return list(map(Classification, names[chosen], best.tolist(), repeat(concepts), range(len(chunk))))
-
-    return scorer.map(results, texts)

@@ -1,0 +1,80 @@
+"""Traces a text's concept weights, and a pair's score, back to the words as they were written."""
+
+import numpy as np
+
+from esa_indexer.analysis.offsets import term_spans
+from esa_indexer.base.checks import check_count, check_text
+from esa_indexer.base.rows import Array, Rows, divide
+from esa_indexer.base.top_k import top_k
+from esa_search.results.explanation import Explanation, SharedConcept
+from esa_search.scoring.cosine import Residuals, relatedness
+from esa_search.scoring.interpreter import Interpreter
+
+_WORDS_PER_CONCEPT = 5
+
+
+class Attribution:
+    """One text's terms, with the word that each came from and what it adds to each concept."""
+
+    def __init__(self, interpreter: Interpreter, text: str) -> None:
+        self.vector = vector = interpreter.vectors([check_text(text)])
+        self.terms = vector.counter.terms(vector.terms.ids)
+        self.known_terms = {term for term, weight in zip(self.terms, vector.terms.values, strict=True) if weight}
+        text = " ".join(dict.fromkeys(text.split()))  # the analyzer is slow, and a long text repeats itself
+        first_words: dict[bytes, str] = {}
+        has_known_term: dict[str, bool] = {}
+        for start, end, term in term_spans(interpreter.analyzer, text):
+            word = first_words.setdefault(term, text[start:end])
+            has_known_term[word] = has_known_term.get(word, False) or term in self.known_terms
+        self.words = [first_words.get(term) or term.decode() for term in self.terms]
+        """For each of `terms`, the first word that gave it."""
+        self.unknown = [word for word, is_known in has_known_term.items() if not is_known]
+
+    def contributions(self, concepts: Array | None = None) -> Rows:
+        """A row for each of `terms`: what it adds to the weights of these concepts, or of all."""
+        parts = self.vector.term_vectors.take(self.vector.terms.ids).times(self.vector.terms.values)
+        return parts if concepts is None else parts.where(np.isin(parts.ids, concepts))
+
+    def weights(self) -> tuple[Array, Array]:
+        """The text's concepts in rising order, and their weights before normalising."""
+        parts = self.contributions()
+        concepts, positions = np.unique(parts.ids, return_inverse=True)
+        return concepts, np.bincount(positions, parts.values, len(concepts))
+
+    def words_for(self, concepts: Array) -> list[tuple[str, ...]]:
+        """For each concept, the words that give it most of its weight, strongest first."""
+        parts = self.contributions(concepts)
+        words: dict[int, dict[str, None]] = {concept: {} for concept in concepts.tolist()}
+        order = np.argsort(-parts.values, kind="stable")
+        for concept, term in zip(parts.ids[order].tolist(), parts.row_numbers()[order].tolist(), strict=True):
+            words[concept][self.words[term]] = None
+        return [tuple(found)[:_WORDS_PER_CONCEPT] for found in words.values()]
+
+
+def unknown_words(interpreter: Interpreter, text: str) -> list[str]:
+    all_known = interpreter.vectors([check_text(text)]).terms.values.all()
+    return [] if all_known else Attribution(interpreter, text).unknown
+
+
+def explain(
+    interpreter: Interpreter, text: str, other_interpreter: Interpreter, other: str, k: int | None
+) -> Explanation:
+    """The two interpreters must number their concepts alike. The first names them."""
+    a, b = Attribution(interpreter, text), Attribution(other_interpreter, other)
+    (ids_a, weights_a), (ids_b, weights_b) = a.weights(), b.weights()
+    of_a = Residuals.of(np.square(weights_a).sum(), a.vector.projections())
+    of_b = Residuals.of(np.square(weights_b).sum(), b.vector.projections())
+    shared, in_a, in_b = np.intersect1d(ids_a, ids_b, assume_unique=True, return_indices=True)
+    products = weights_a[in_a] * weights_b[in_b]
+    score = relatedness(products.sum(), of_a, of_b).item()
+    contributions = divide(products, of_a.norms * of_b.norms)
+    listed = top_k(contributions, interpreter.size if k is None else check_count(k))
+    ids, rest = shared[listed], np.delete(contributions, listed)
+    named = interpreter.catalogue.concepts(ids, contributions[listed])
+    concepts = [
+        SharedConcept(concept.id, concept.title, concept.weight, words_a, words_b, concept.url, concept.source)
+        for concept, words_a, words_b in zip(named, a.words_for(ids), b.words_for(ids), strict=True)
+    ]
+    # Where the correction would make the score negative, only as much of it counts as brings the score to 0.
+    background = min(score - float(contributions.sum()), 0.0) if of_a.projections * of_b.projections else 0.0
+    return Explanation(score, concepts, float(rest.sum()), len(rest), background, a.unknown, b.unknown)

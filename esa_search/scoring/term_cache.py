@@ -1,0 +1,94 @@
+"""Keeps the vectors of the terms that texts have used."""
+
+import os
+import threading
+import weakref
+from collections.abc import Sequence
+
+import numpy as np
+
+from esa_indexer.analysis import TermCounter
+from esa_indexer.base.rows import Array, Rows, grown
+from esa_search.scoring.weighting import Weighting
+
+_BYTES_PER_ENTRY = 8
+_BYTES_PER_TERM = 24
+
+
+class CachedTerms:
+    """By term number. The arrays are only appended to or replaced, so that kernels can read them outside the lock."""
+
+    def __init__(self, weighting: Weighting) -> None:
+        self._weighting = weighting
+        self.counter = TermCounter(weighting.knowledge.analyzer)
+        self.vectors = Rows(np.zeros(1, np.int64), np.zeros(0, np.uint32), np.zeros(0, np.float32))
+        self.weights, self.projections = np.zeros(0), np.zeros(0)
+        self.word_count = self.term_count = self.projection_count = 0
+
+    @property
+    def bytes_used(self) -> int:
+        entries = int(self.vectors.starts[self.term_count])
+        return self.counter.bytes_used + _BYTES_PER_ENTRY * entries + _BYTES_PER_TERM * self.term_count
+
+    def add_new_terms(self) -> None:
+        terms = self.counter.terms(np.arange(self.term_count, self.counter.term_count))
+        for new, weights in self._weighting.term_vectors(terms) if terms else ():
+            first, stop = self.term_count, self.term_count + new.row_count
+            starts, ids, values = self.vectors
+            start, end = starts[first], starts[first] + len(new.ids)
+            starts, ids, values = self.vectors = Rows(grown(starts, stop + 1), grown(ids, end), grown(values, end))
+            starts[first + 1 : stop + 1] = start + new.starts[1:]
+            ids[start:end], values[start:end] = new.ids, new.values
+            self.weights = grown(self.weights, stop)
+            self.weights[first:stop] = weights
+            self.term_count = stop
+        self.word_count = self.counter.word_count
+
+    def add_new_projections(self) -> None:
+        first, stop = self.projection_count, self.term_count
+        self.projections = grown(self.projections, stop)
+        self.projections[first:stop] = self.vectors.between(first, stop).dots(self._weighting.background())
+        self.projection_count = stop
+
+
+class TermCache:
+    """Safe to share between threads. It starts afresh after the call that takes it past `most_bytes`."""
+
+    def __init__(self, weighting: Weighting, most_bytes: int) -> None:
+        self._weighting, self._most_bytes = weighting, most_bytes
+        self._lock = threading.Lock()
+        self._terms: CachedTerms | None = None
+        _caches.add(self)
+
+    def weigh(self, texts: Sequence[str]) -> tuple[Rows, CachedTerms]:
+        """A row per text of its terms' numbers and weights, and the terms that those numbers stand for."""
+        with self._lock:
+            # Taken out while it changes, so that an interruption cannot leave it half updated.
+            terms, self._terms = self._terms or CachedTerms(self._weighting), None
+            starts, numbers, tfs = terms.counter.count(texts)
+            is_full = False
+            if terms.counter.word_count > terms.word_count:
+                terms.add_new_terms()
+                is_full = terms.bytes_used > self._most_bytes
+            self._terms = None if is_full else terms
+        return Rows(starts, numbers, self._weighting.recipe.tf_weights(tfs) * terms.weights.take(numbers)), terms
+
+    def projections(self, texts: Rows, terms: CachedTerms) -> Array:
+        """For what `weigh` gave. A look-up needs none, and so never waits for the background."""
+        if not self._weighting.recipe.background:
+            return np.zeros(texts.row_count)
+        if terms.projection_count <= texts.ids.max(initial=0):
+            with self._lock:
+                terms.add_new_projections()
+        return texts.dots(terms.projections)
+
+
+def _unlock_in_child() -> None:
+    """The thread that held a lock does not exist after a fork."""
+    for cache in _caches:
+        cache._lock = threading.Lock()
+
+
+_caches: weakref.WeakSet[TermCache] = weakref.WeakSet()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_unlock_in_child)

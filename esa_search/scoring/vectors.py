@@ -1,0 +1,92 @@
+"""A batch of texts in concept space."""
+
+from typing import Any
+
+import numpy as np
+
+from esa_indexer.base.jit import Kernel
+from esa_indexer.base.rows import Array, Rows, starts_of
+from esa_indexer.base.threads import Pool
+from esa_search.scoring import kernels
+from esa_search.scoring.cosine import Residuals, relatedness
+from esa_search.scoring.term_cache import CachedTerms, TermCache
+
+_TYPICAL_VECTOR_SIZE = 1_000  # with two passes over each; only decides when kernels are compiled
+
+
+class Vectors:
+    """Each text's vector is held as a weighted sum of term vectors, which is far smaller than the vector itself.
+
+    It stays valid whatever the cache does next, and a text's results do not depend on the other texts.
+    """
+
+    def __init__(self, terms: Rows, cached: CachedTerms, cache: TermCache, sums: Pool[Array], width: int) -> None:
+        self.terms = terms
+        """A row per text: the numbers of its terms, and their weights (0 for an unknown term)."""
+        self.term_vectors = cached.vectors
+        """A row per term number."""
+        self.counter = cached.counter
+        """What numbered the terms. Batches with the same counter have the same numbers."""
+        self.width = width
+        """The number of concepts."""
+        self._cached, self._cache, self._sums = cached, cache, sums
+
+    def __len__(self) -> int:
+        return self.terms.row_count
+
+    def __getitem__(self, texts: slice | Array) -> "Vectors":
+        """A run of the texts, or those at some positions."""
+        terms = (
+            self.terms.between(*texts.indices(len(self))[:2]) if isinstance(texts, slice) else self.terms.take(texts)
+        )
+        return Vectors(terms, self._cached, self._cache, self._sums, self.width)
+
+    def top_k(self, k: int, factors: Array | None = None) -> Rows:
+        """The `k` largest entries of each unit vector, best first. `factors` multiply them first, by concept."""
+        shape = len(self), min(k, self.width)
+        ids, weights = np.zeros(shape, np.int64), np.zeros(shape)
+        self._run(kernels.top_concepts, factors, ids, weights)
+        found = weights > 0
+        return Rows(starts_of(found.sum(axis=1)), ids[found], weights[found])
+
+    def unit_rows(self) -> Rows:
+        """Each unit vector in full, in float32, with its concepts in no order."""
+        room = np.minimum(self.terms.sums(self.term_vector_sizes()), self.width).sum() + 1
+        starts, ids, values = np.zeros(len(self) + 1, np.int64), np.empty(room, np.int32), np.empty(room, np.float32)
+        self._run(kernels.unit_vectors, starts, ids, values)
+        return Rows(starts, ids[: starts[-1]], values[: starts[-1]])
+
+    def projections(self) -> Array:
+        return self._cache.projections(self.terms, self._cached)
+
+    def residuals(self) -> Residuals:
+        squares = np.empty(len(self))
+        self._run(kernels.squared_norms, squares)
+        return Residuals.of(squares, self.projections())
+
+    def relatedness(self, others: "Vectors") -> Array:
+        """Of each text to the one at its position in `others`, which must number their concepts alike."""
+        dots, squares = np.empty(len(self)), np.empty((2, len(self)))
+        self._run(kernels.pair_dots, tuple(others.terms), tuple(others.term_vectors), dots, squares)
+        return relatedness(dots, *map(Residuals.of, squares, (self.projections(), others.projections())))
+
+    def factorised(self) -> tuple[Rows, Array]:
+        """`terms` renumbered from 0, and the row of `term_vectors` for each new number."""
+        distinct, numbers = np.unique(self.terms.ids, return_inverse=True)
+        # Sorted by term, since the cache's numbers, and so the order of any sum over them, depend on earlier calls.
+        order = np.argsort(np.array(self.counter.terms(distinct), object))
+        return self.terms._replace(ids=np.argsort(order).astype(np.uint32)[numbers]), distinct[order]
+
+    def term_vector_sizes(self) -> Array:
+        """For each entry of `terms`."""
+        starts = self.term_vectors.starts
+        return starts[self.terms.ids + 1] - starts[self.terms.ids]
+
+    def steps_for(self, term_count: int) -> int:
+        """About how long a kernel takes over so many terms' vectors."""
+        return term_count * min(_TYPICAL_VECTOR_SIZE, self.width)
+
+    def _run(self, kernel: Kernel, *arguments: Any) -> None:
+        steps = self.steps_for(len(self.terms.ids)) + arguments[-1].size
+        with self._sums.borrow() as sums:
+            kernel(tuple(self.terms), tuple(self.term_vectors), sums, *arguments, steps=steps)

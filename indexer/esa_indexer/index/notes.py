@@ -1,0 +1,49 @@
+"""What an index of ours records about itself.
+
+The notes are plain data on the schema, so they are committed with it and survive stock Whoosh's later writes.
+"""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from esa_indexer.base.errors import BadIndexError
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Notes:
+    format: int | None = None
+    """None for another application's index."""
+    language: str | None = None
+    sources: dict[str, int] = field(default_factory=dict)
+    """How many concepts each gave."""
+    stems: dict[str, str] | None = None
+    """What `record_stems` gave."""
+    fields: dict[str, float] | None = None
+    """The text fields and their weights, where these are not a build's: in a collection or an optimized copy."""
+    collection: dict[str, Any] | None = None
+    """For a collection, the knowledge base and recipe that it was made with."""
+
+    @property
+    def is_ours(self) -> bool:
+        return self.format is not None
+
+    @property
+    def is_build(self) -> bool:
+        """Whether the index has all the fields that `build` writes."""
+        return self.is_ours and self.fields is None
+
+
+def attach_notes(schema: Any, notes: Notes) -> None:
+    schema.esa = {name: value for name, value in vars(notes).items() if value} | {"format": FORMAT_VERSION}
+
+
+def read_notes(schema: Any, where: str) -> Notes:
+    stored = vars(schema).get("esa", {})
+    if stored and stored["format"] > FORMAT_VERSION:
+        raise BadIndexError(
+            f"{where} has format {stored['format']}, and this release reads formats up to {FORMAT_VERSION}. "
+            "Upgrade esa-search, or build the index again."
+        )
+    return Notes(**stored)
