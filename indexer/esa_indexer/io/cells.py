@@ -6,7 +6,7 @@ from typing import Any
 
 
 def as_text(value: Any) -> str:
-    """A cell's words. A list gives a line an item, and a missing value nothing."""
+    """Convert a cell to text. Each item of a list becomes a line, and a missing value an empty string."""
     if isinstance(value, str):
         return value
     if value is None or (isinstance(value, float) and math.isnan(value)):
@@ -29,5 +29,5 @@ def as_number(cell: str) -> float | None:
 
 
 def shorten(cell: str) -> str:
-    """A cell as a message shows it."""
+    """Quote a cell for a message, cut to 40 characters."""
     return repr(cell if len(cell) <= 40 else cell[:37] + "...")

@@ -36,7 +36,7 @@ class InputFile(io.BufferedIOBase):
             return self._stream.read(size)
 
     def read1(self, size: int = -1) -> bytes:
-        """Whatever one step yields, so that a reader of a cut-off file loses nothing before the cut."""
+        """Decompress one step at most, so that a file that is cut short yields all that comes before the cut."""
         with _reading(self.path):
             return self._stream.read1(size)
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import chain, compress, groupby
 
 from esa_indexer.base.errors import SourceError
-from esa_indexer.io.dialect import find_delimiter, has_bare_quotes, has_idle_quotes
+from esa_indexer.io.dialect import find_delimiter, has_bare_quotes
 from esa_indexer.io.text import TextFile
 
 BLOCK_CHARACTERS = 64 << 10
@@ -56,25 +56,42 @@ def _tidy(numbers: Sequence[int], columns: Iterable[Sequence[str]]) -> Iterator[
 
 
 def _blocks(file: TextFile, text: str, delimiter: str) -> Iterator[Block]:
-    number, bare = 1, False
+    first_line, bare = 1, False
     while text:
-        has_quotes = '"' in text
-        bare = bare or (has_quotes and delimiter == "\t" and has_bare_quotes(text))
-        if has_quotes and not bare and has_idle_quotes(text, delimiter):
-            text, has_quotes = text.replace('"', ""), False
-        count = text.count("\n")
-        aligned = delimiter == " " and ("  " in text or "\n " in f"\n{text}")
-        if (has_quotes and not bare) or aligned:
-            numbers, rows, count = _quoted_rows(file, text, delimiter, number)
-            yield from to_blocks(numbers, rows)
-        else:
-            yield from _split(text, delimiter, range(number, number + count))
-        number += count
+        bare = bare or (delimiter == "\t" and '"' in text and has_bare_quotes(text))
+        lines = list(io.StringIO(text))
+        numbers, rows, line_count = _parse(file, lines, delimiter, first_line, quoted='"' in text and not bare)
+        yield from to_blocks(numbers, rows)
+        first_line += line_count
         text = _whole_lines(file)
 
 
+def _parse(
+    file: TextFile, lines: list[str], delimiter: str, first_line: int, quoted: bool
+) -> tuple[Sequence[int], list[list[str]], int]:
+    """Return the line numbers of the rows that start in `lines`, those rows, and how many lines they span."""
+    if not quoted:
+        rows = list(csv.reader(lines, delimiter=delimiter, quotechar=None, skipinitialspace=True))
+        return range(first_line, first_line + len(rows)), rows, len(rows)
+    # A quoted cell that is open at the end of the block goes on in the file.
+    reader = csv.reader(chain(lines, file), delimiter=delimiter, skipinitialspace=True, strict=True)
+    numbers, rows, done = [], [], 0
+    try:
+        for row in reader:
+            numbers.append(first_line + done)
+            rows.append(row)
+            if (done := reader.line_num) >= len(lines):
+                break
+    except csv.Error as error:
+        raise SourceError(
+            f"{file.label}, line {first_line + done} opens a quoted cell that is not closed before the next "
+            'cell, so the file is cut short or a quotation mark is stray. Inside quotes, write " as "".'
+        ) from error
+    return numbers, rows, done
+
+
 def _whole_lines(file: TextFile) -> str:
-    """The next block of text, which ends outside quotes unless they stay open for very long."""
+    """Read the next block of lines. It is extended, within a limit, to the end of an open quote."""
     text = file.read(BLOCK_CHARACTERS) + file.readline()
     lines, is_open, room = [text], text.count('"') % 2, LOOK_AHEAD_CHARACTERS
     while is_open and room > 0 and (line := file.readline()):
@@ -83,36 +100,3 @@ def _whole_lines(file: TextFile) -> str:
         room -= len(line)
     text = "".join(lines)
     return text + "\n" if text and not text.endswith("\n") else text
-
-
-def _split(text: str, delimiter: str, numbers: range) -> Iterator[Block]:
-    # One split of the whole text, with line ends as cells of their own, makes no list for each row.
-    cells = text.replace("\n", f"{delimiter}\n{delimiter}").split(delimiter)
-    step = cells.index("\n") + 1
-    if len(cells) == len(numbers) * step + 1 and cells[step - 1 :: step].count("\n") == len(numbers):
-        return _tidy(numbers, (cells[start:-1:step] for start in range(step - 1)))
-    lines = text.split("\n")
-    return to_blocks(list(compress(numbers, lines)), [line.split(delimiter) for line in lines if line])
-
-
-def _quoted_rows(file: TextFile, text: str, delimiter: str, number: int) -> tuple[list[int], list[Sequence[str]], int]:
-    """The rows that start in `text`, after their line numbers, and how many lines they take in the file."""
-    lines = chain(io.StringIO(text), file)
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-    numbers: list[int] = []
-    rows: list[Sequence[str]] = []
-    done, count = 0, text.count("\n")
-    try:
-        for row in reader:
-            if row:
-                numbers.append(number + done)
-                # The garbage collector stops tracking a tuple of strings, but never a list.
-                rows.append(tuple(row))
-            if (done := reader.line_num) >= count:
-                break
-    except csv.Error as error:
-        raise SourceError(
-            f"{file.label}, line {number + done} opens a quoted cell that is not closed before the next "
-            'cell, so the file is cut short or a quotation mark is stray. Inside quotes, write " as "".'
-        ) from error
-    return numbers, rows, done

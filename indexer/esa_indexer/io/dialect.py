@@ -33,19 +33,8 @@ def has_bare_quotes(text: str) -> bool:
     return any(_swallows_rows(cell) for cell in cells if "\t" in cell[0] and "\n" in cell[0].rstrip())
 
 
-def has_idle_quotes(text: str, delimiter: str) -> bool:
-    """Whether all quotes stand around whole cells that would read the same without them, as R writes."""
-    cells = text.replace("\n", delimiter)
-    parts = cells.split('"')
-    quoted = len(parts) // 2
-    return (
-        delimiter not in "".join(parts[1::2])
-        and f"{delimiter}{cells}".count(f'{delimiter}"') == cells.count(f'"{delimiter}') == quoted
-    )
-
-
 def _swallows_rows(cell: re.Match[str]) -> bool:
-    """Whether the lines under a seemingly quoted cell are whole rows, each with as many tabs."""
+    """Whether the lines that a quoted cell would span all have the same number of tabs, as rows do."""
     text = cell.string
     end = text.find("\n", cell.end())
     lines = text[text.rfind("\n", 0, cell.start()) + 1 : end if end >= 0 else None].split("\n")

@@ -1,13 +1,11 @@
 """JSON Lines, which is streamed, and JSON, which is read whole. The content says which a file is."""
 
-import json
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import islice
 from typing import Any
 
-import orjson
+from jiter import from_json
 
 from esa_indexer.base.errors import SourceError
 from esa_indexer.io.compression import plain_name
@@ -17,6 +15,9 @@ from esa_indexer.io.text import TextFile
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 JSON_START = re.compile(r'(\[\s*){0,2}\{\s*"[^"\n]*"\s*:|(\[\s*){1,2}"[^"\n]*"\s*,\s*"')
 ROWS_PER_SLICE = 2000
+# The group matches what must stay: an escaped backslash, or a whole pair.
+LONE_SURROGATE = re.compile(rb"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.I)
+PARSER_ERROR = re.compile(r"(.*) at line (\d+) column (\d+)", re.S)
 
 
 class JsonLines(RowSlice):
@@ -24,13 +25,8 @@ class JsonLines(RowSlice):
 
     def __iter__(self) -> Iterator[tuple[int, Any]]:
         for number, line in super().__iter__():
-            try:
-                row = orjson.loads(line)
-            except orjson.JSONDecodeError:
-                if not line.strip():
-                    continue
-                row = _parse(line, self.place, number)
-            yield number, row
+            if not line.isspace():
+                yield number, parse_json(line, self.place, number)
 
 
 def holds_json(file: TextFile) -> bool:
@@ -40,11 +36,15 @@ def holds_json(file: TextFile) -> bool:
 def read_json(file: TextFile, slice_bytes: int) -> Iterator[RowSlice]:
     """The records of a JSON Lines or JSON file, in slices of about `slice_bytes`."""
     place = f"{file.label}, line"
-    # orjson reads UTF-8 itself, so most files need no decoding here.
-    stream: Any = file.buffer if file.encoding == "utf-8" and b"\n" in file.sample else file
-    lines = stream.readlines(slice_bytes) + stream.readlines(1)
+    # The parser takes UTF-8, so most files need no decoding here.
+    is_utf8 = file.encoding == "utf-8" and b"\n" in file.sample
+
+    def read_lines(size: int) -> list[bytes]:
+        return file.bytes.readlines(size) if is_utf8 else list(map(str.encode, file.readlines(size)))
+
+    lines = read_lines(slice_bytes) + read_lines(1)
     if _is_one_value(lines):
-        value = _parse(lines[0][:0].join([*lines, stream.read()]), place, 1)
+        value = parse_json(b"".join(lines + read_lines(-1)), place, 1)
         records = _records_in(value)
         for start in range(0, len(records), ROWS_PER_SLICE):
             part = records[start : start + ROWS_PER_SLICE]
@@ -54,20 +54,18 @@ def read_json(file: TextFile, slice_bytes: int) -> Iterator[RowSlice]:
     while lines:
         yield JsonLines(place, range(number, number + len(lines)), lines, file.advance())
         number += len(lines)
-        lines = stream.readlines(slice_bytes)
+        lines = read_lines(slice_bytes)
 
 
-def _is_one_value(lines: list[Any]) -> bool:
+def _is_one_value(lines: list[bytes]) -> bool:
     """Whether the file is a single line, or its first line leaves a value open."""
     first = list(islice((line for line in lines if line.strip()), 2))
     if len(first) < 2:
         return bool(first)
     try:
-        json.loads(first[0], strict=False)
-    except json.JSONDecodeError as error:
-        return error.pos >= len(error.doc.rstrip())
-    except (ValueError, RecursionError):
-        pass  # Parsing the lines names the fault.
+        from_json(first[0])
+    except ValueError as error:
+        return str(error).startswith("EOF")
     return False
 
 
@@ -90,23 +88,21 @@ def _records_in(value: Any) -> list[Any]:
     return [value]
 
 
-def _parse(text: str | bytes, place: str, first_line: int) -> Any:
-    """Also takes the NaN and half emoji that Python's writer allows and orjson does not."""
-    with suppress(orjson.JSONDecodeError):
-        return orjson.loads(text)
+def parse_json(data: bytes, place: str, first_line: int) -> Any:
+    """Parse one value. NaN is read, and half an emoji, as ends a text that was cut off, becomes "?"."""
     try:
-        value = json.loads(text.rstrip(), parse_constant=lambda _: None, strict=False)
-        return json.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
-    except json.JSONDecodeError as error:
-        cut_short = error.pos >= len(error.doc) or error.msg.startswith("Unterminated")
-        cause = "it is cut short" if cut_short else f"{error.msg.removesuffix(' at')} at column {error.colno}"
-        raise SourceError(
-            f"{place} {first_line + error.lineno - 1} is not valid JSON: {cause}. Mend or remove it."
-        ) from error
-    except UnicodeDecodeError as error:
-        line = first_line + error.object.count(b"\n", 0, error.start)
-        raise SourceError(f"{place} {line} is not UTF-8. Save the file as UTF-8.") from error
-    except (ValueError, RecursionError) as error:
-        raise SourceError(
-            f"{place} {first_line} nests too deeply or holds too long a number. Mend or remove it."
-        ) from error
+        return from_json(data, cache_mode="keys")
+    except ValueError as error:
+        if (mended := LONE_SURROGATE.sub(lambda found: found[1] or b"?", data)) != data:
+            return parse_json(mended, place, first_line)
+        cause, line, column = PARSER_ERROR.findall(str(error))[0]
+        number = first_line + min(int(line) - 1, data.rstrip().count(b"\n"))
+        if cause.startswith("recursion"):
+            fault = "nests too deeply"
+        elif cause.startswith("invalid unicode"):
+            fault = "is not UTF-8"
+        elif cause.startswith("EOF"):
+            fault = "is not valid JSON: it is cut short"
+        else:
+            fault = f"is not valid JSON: {cause} at column {column}"
+        raise SourceError(f"{place} {number} {fault}. Mend or remove it.") from error

@@ -11,7 +11,7 @@ LISTED_COLUMNS = 20
 
 
 def name_key(name: Any) -> str:
-    """What is left of a name without letter case, spaces and punctuation."""
+    """Normalize a column's name: fold its case, and drop spaces and punctuation."""
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", str(name)).casefold())
 
 

@@ -11,14 +11,13 @@ from esa_indexer.base.errors import SourceError
 from esa_indexer.io.compression import STANDARD_INPUT, InputFile, open_input
 
 SAMPLE_BYTES = 4 << 20
-# Among all of chardet's code pages, a short Western text is too often taken for Turkish or Baltic.
-ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
-# Other code pages are hardly ever mistaken for it once there are some lines to go by. Those of DOS still are.
-OTHER_CODE_PAGES = (
-    *("cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257"),
+ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257"),
     *("cp932", "gb18030", "cp949", "big5", "koi8-r", "mac-roman"),
 )
-OTHER_CODE_PAGES_BYTES = 1000
+# A few accents fit many code pages about equally well, and this is by far the commonest.
+PRIORS: dict[str | None, float] = {"cp1252": 1.7}
 
 
 class NotTextError(SourceError):
@@ -29,7 +28,7 @@ class TextFile(io.TextIOWrapper):
     """A file's text, with "\\n" for every kind of line end. Get one from `open_text`."""
 
     def __init__(self, file: InputFile) -> None:
-        buffer = io.BufferedReader(file, SAMPLE_BYTES)
+        self.bytes = buffer = io.BufferedReader(file, SAMPLE_BYTES)
         self.path = file.path
         self.label = "Standard input" if file.path == STANDARD_INPUT else str(file.path)
         self.advance = file.advance
@@ -41,8 +40,10 @@ class TextFile(io.TextIOWrapper):
 
 
 def encoding_of(data: bytes) -> str:
-    encodings = ENCODINGS + (OTHER_CODE_PAGES if len(data) >= OTHER_CODE_PAGES_BYTES else ())
-    found = chardet.detect(data, max_bytes=SAMPLE_BYTES, include_encodings=encodings, compat_names=False)
+    guesses = chardet.detect_all(
+        data, ignore_threshold=True, max_bytes=SAMPLE_BYTES, include_encodings=ENCODINGS, compat_names=False
+    )
+    found = max(guesses, key=lambda guess: guess["confidence"] * PRIORS.get(guess["encoding"], 1))
     return "utf-8" if found["encoding"] in (None, "ascii") else str(found["encoding"])
 
 

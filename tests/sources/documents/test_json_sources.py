@@ -62,7 +62,7 @@ def test_batches_of_any_size_give_the_same_texts(tmp_path_factory, texts, size):
     ("bad", "cause"),
     [
         ('{"title": "A", "text": "unfini', "is not valid JSON: it is cut short"),
-        ("{'title': 'A'}\n", "is not valid JSON: Expecting property name"),
+        ("{'title': 'A'}\n", "is not valid JSON: key must be a string"),
         ("42\n", "is no document"),
         ("[" * 100_000 + "\n", "nests too deeply"),
     ],
