@@ -9,7 +9,7 @@ from collections import Counter
 from xml.sax.saxutils import escape
 
 from esa_indexer.index.document import Document
-from esa_indexer.sources.odp import open_directory
+from esa_indexer.sources.odp.source import open_directory
 from esa_indexer.sources.source import ReadOptions, Skipped
 
 RDF_START = (

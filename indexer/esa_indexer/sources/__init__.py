@@ -1,1 +1,1 @@
-"""One module per kind of input; each yields batches of documents."""
+"""Turns the user's inputs into batches of documents. A file format is one module and one line in `registry.py`."""

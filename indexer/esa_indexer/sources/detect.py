@@ -10,7 +10,8 @@ from esa_indexer.base.errors import InputError
 from esa_indexer.sources.documents.grouping import group_sources
 from esa_indexer.sources.documents.layout import maps_titles_to_texts
 from esa_indexer.sources.documents.python_objects import is_data_frame, open_objects
-from esa_indexer.sources.paths import Collection, Collector, open_collection
+from esa_indexer.sources.documents.tables import TABLE
+from esa_indexer.sources.paths import FileGroup, FileGrouper, open_group
 from esa_indexer.sources.source import ReadOptions, Record, Source
 
 EXPECTED = "Give paths, (title, text) pairs, dicts or a DataFrame."
@@ -18,10 +19,10 @@ EXPECTED = "Give paths, (title, text) pairs, dicts or a DataFrame."
 
 def open_sources(inputs: Any, options: ReadOptions) -> list[Source]:
     """Open a path, a Source, a collection of documents, or a list that mixes them, in the order given."""
-    collector = Collector(options)
+    grouper = FileGrouper(options)
     parts: list[Any] = []
     for part in _parts(inputs, options):
-        parts += collector.add(part) if isinstance(part, Path) else [part]
+        parts += grouper.add(part) if isinstance(part, Path) else [part]
     if not parts:
         raise InputError(f"There is nothing to build from: the list is empty. {EXPECTED}")
     sources = [_open(part, options) for part in parts]
@@ -29,18 +30,18 @@ def open_sources(inputs: Any, options: ReadOptions) -> list[Source]:
 
 
 def _open(part: Any, options: ReadOptions) -> Source:
-    if isinstance(part, Collection):
-        return open_collection(part, options)
+    if isinstance(part, FileGroup):
+        return open_group(part, options)
     return part if isinstance(part, Source) else open_objects(part, options)
 
 
 def _grouped(parts: list[Any], sources: list[Source], column: str) -> list[Source]:
-    """All tables as one source, so that a value makes one concept wherever it stands, and then the rest."""
+    """Merge all tables into one source, so that a value makes one concept across them. Other sources follow it."""
     tables: list[Source] = []
     others: list[Source] = []
     for part, source in zip(parts, sources, strict=True):
-        is_table = part.has_columns if isinstance(part, Collection) else not isinstance(part, Source)
-        if isinstance(part, Collection) and not is_table and len({file.kind for file in part.files}) > 1:
+        is_table = part.has_columns if isinstance(part, FileGroup) else not isinstance(part, Source)
+        if isinstance(part, FileGroup) and not is_table and any(file.format is TABLE for file in part.files):
             raise InputError(f"{part.folder} holds texts too, which have no column {column!r}. Name its tables.")
         (tables if is_table else others).append(source)
     if not tables:

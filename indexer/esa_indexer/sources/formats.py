@@ -1,67 +1,93 @@
-"""Tells what kind of source a file is, by its name and its first bytes."""
+"""What a module defines to add a source format. `registry.py` lists the formats."""
 
 import re
-from enum import Enum
-from importlib import import_module
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
-from esa_indexer.base.errors import SourceError
 from esa_indexer.io.compression import plain_name, read_head
-from esa_indexer.io.json_files import JSON_START, JSON_SUFFIXES
-from esa_indexer.io.parquet import PARQUET_MAGIC
-from esa_indexer.io.table import DELIMITERS, open_table
-from esa_indexer.sources.documents.csv_files import find_header
-from esa_indexer.sources.documents.text_files import MARKUP_SUFFIXES, PLAIN_SUFFIXES
-from esa_indexer.sources.source import ReadOptions
-
-OFFSET_INDEX = re.compile(r"(\d+:\d+:.*\n){2}|\d+:\d+:.*\n\Z")
-CURLIE_NAME = re.compile(r"-[cs]\.tsv$", re.I)
+from esa_indexer.io.text import open_text
+from esa_indexer.sources.source import Batch, ReadOptions, Source
 
 
-class Kind(Enum):
-    """A dump's value is the name of the module that reads it."""
+class FileHead:
+    """A file's name and first bytes, by which its format is recognised. The bytes are read on first use."""
 
-    MEDIAWIKI = "wiki.mediawiki"
-    WIKIEXTRACTOR = "wiki.wikiextractor"
-    CIRRUS = "wiki.cirrus"
-    DIRECTORY = "odp"
-    TABLE = "table"
-    TEXT = "text"
-    OFFSET_INDEX = "offset index"
-    UNSUPPORTED = "unsupported"
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.name = plain_name(path).name
+        self.suffix = suffix_of(path)
 
+    @cached_property
+    def data(self) -> bytes:
+        return read_head(self.path)
 
-def kind_of(path: Path) -> Kind:
-    name = plain_name(path)
-    suffix = name.suffix.lower()
-    if suffix in MARKUP_SUFFIXES:
-        return Kind.TEXT
-    head = read_head(path)
-    # Without its zero bytes and byte-order mark, the ASCII in UTF-16 reads as it does in UTF-8.
-    start = head[:4096].replace(b"\0", b"").decode("ascii", "ignore").lstrip()
-    if suffix == ".parquet" or head.startswith(PARQUET_MAGIC):
-        return Kind.TABLE
-    if suffix in JSON_SUFFIXES or JSON_START.match(start):
-        has_actions = '"index"' in start.partition("\n")[0]
-        return (has_actions and _dump_kind(head, Kind.CIRRUS)) or Kind.TABLE
-    if "index" in name.name and OFFSET_INDEX.match(start):
-        return Kind.OFFSET_INDEX
-    usual = Kind.TABLE if suffix in DELIMITERS else Kind.TEXT if suffix in PLAIN_SUFFIXES else None
-    # The dump readers are slow to import, so they see only files that could be theirs.
-    if usual and not start.startswith("<") and not CURLIE_NAME.search(name.name):
-        return usual
-    return _dump_kind(head, Kind.MEDIAWIKI, Kind.WIKIEXTRACTOR, Kind.DIRECTORY) or usual or Kind.UNSUPPORTED
+    @cached_property
+    def ascii(self) -> str:
+        """The ASCII characters after any blank space. Signatures match them whatever the encoding."""
+        return self.data.replace(b"\0", b"").decode("ascii", "ignore").lstrip()
 
 
-def is_table_in_disguise(path: Path, options: ReadOptions) -> bool:
-    """Whether a file with another suffix has the columns of a table, as Excel's "Unicode Text" does."""
-    try:
-        with open_table(path) as table:
-            header = find_header(table, options) if table.head else None
-            return header is not None and (table.delimiter == "\t" or header.number <= 1)
-    except SourceError:
-        return False
+def suffix_of(path: Path) -> str:
+    return plain_name(path).suffix.lower()
 
 
-def _dump_kind(head: bytes, *kinds: Kind) -> Kind | None:
-    return next((kind for kind in kinds if import_module(f"{__package__}.{kind.value}").recognises(head)), None)
+def without_numbers(path: Path) -> str:
+    """The name that the numbered parts of a file share."""
+    return re.sub(r"\d+", "", plain_name(path).name)
+
+
+def load_text(path: Path) -> Iterator[str]:
+    with open_text(path) as file:
+        yield file.read()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Format:
+    """A file has this format if it has one of the suffixes, or if its head matches the signature."""
+
+    name: str
+    suffixes: tuple[str, ...] = ()
+    signature: Callable[[FileHead], object] | None = None
+
+    def matches(self, head: FileHead) -> bool:
+        return head.suffix in self.suffixes or bool(self.signature and self.signature(head))
+
+
+@dataclass(frozen=True, kw_only=True)
+class DocumentFormat(Format):
+    """Files of running text. Together with the tables beside them, they make one source."""
+
+    load: Callable[[Path], Iterable[Any]] = load_text
+    """The unparsed content of each document in a file."""
+    parse: Callable[[Any], tuple[str, str]]
+    """From that content to a title, which may be empty, and a text. It runs in the workers."""
+    is_slow: bool = True
+    """Parsing is Python work, which needs processes rather than threads."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class DumpFormat(Format):
+    """Files that make a source of their own."""
+
+    open: Callable[[Sequence[Path], ReadOptions], Source]
+    dump_key: Callable[[Path, Path | None], object]
+    """From a file, and the folder that the user named if any, to a value that the parts of one dump share."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class RefusedFormat(Format):
+    """Files that are recognised only to tell the user what to give instead."""
+
+    advice: str
+
+
+def file_source(name: str, files: Sequence[Path], batches: Callable[[], Iterator[Batch]], **traits: Any) -> Source:
+    """A source whose progress is measured in the bytes of `files`. `traits` are further fields of `Source`."""
+    return Source(name, batches, files, total_size(files), **traits)
+
+
+def total_size(files: Iterable[Path]) -> int:
+    return sum(file.stat().st_size for file in files)

@@ -33,6 +33,11 @@ def test_a_folder_of_notes(tmp_path):
     ("name", "content", "title", "words"),
     [
         ("a.md", '---\ntitle: "Given"\ntags: x\n---\n# Other\nA', "Given", "Other A"),
+        ("a.md", "---\nTitle: >\n  Two\n  lines # kept\n---\nA", "Two lines # kept", "A"),
+        ("a.md", "---\ntitle: No # comment\nmade: {{date}}\n---\nA", "No", "A"),
+        ("a.md", "+++\ntitle = 'It\"s'\n[extra]\ntitle = 'x'\n+++\nA", 'It"s', "A"),
+        ("a.md", "---\ntitle: Dune: a review\n---\nA", "Dune: a review", "title: Dune: a review A"),
+        ("a.md", "---\nProse between rules\n\n---\nA", "a", "Prose between rules A"),
         ("a.md", "Set *off*\n===\n[link](https://example.org/x) ![alt](p.png)", "Set off", "Set off link"),
         ("a.md", "```\n# comment\n```\n\n|a|b|\n|-|-|\n|c|d|", "a", "# comment a b c d"),
         ("a.html", "<title>T</title><style>p{}</style><script>x()</script>a<br>b<!-- c -->", "T", "a b"),
@@ -41,7 +46,7 @@ def test_a_folder_of_notes(tmp_path):
         ("a.xhtml", '<?xml version="1.0" encoding="utf-8"?><html><h1>É</h1></html>', "É", "É"),
         ("a.html", "<div>" * 5000 + "deep" + "</div>" * 5000 + "end", "a", "deep end"),
     ],
-    ids=range(8),
+    ids=range(13),
 )
 def test_markup_gives_the_words_that_a_reader_sees(tmp_path, name, content, title, words):
     ((found, text),) = documents_of(write(tmp_path / name, content))

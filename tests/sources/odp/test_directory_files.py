@@ -1,14 +1,14 @@
 import codecs
 import gzip
 import pickle
-import subprocess
-import sys
 
 import pytest
 from lxml import etree
 
 from esa_indexer.base.errors import SourceError
-from esa_indexer.sources.odp import batches, dmoz, open_directory, recognises
+from esa_indexer.sources.odp import batches, dmoz
+from esa_indexer.sources.odp.readers import reader_for
+from esa_indexer.sources.odp.source import open_directory
 from esa_indexer.sources.source import ReadOptions
 from support.directories import archive, content_rdf, curlie_tables, read, sites, structure_rdf, write
 
@@ -66,12 +66,7 @@ def test_records_may_be_split_anywhere(chunk, tmp_path, monkeypatch):
     ],
 )
 def test_other_files_are_not_claimed(head):
-    assert not recognises(head)
-
-
-def test_recognising_imports_no_reader():
-    code = "import sys, esa_indexer.sources.odp; print({'numpy', 'sqlite3', 'lxml'} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+    assert reader_for(head) is None
 
 
 def test_illegal_bytes_harm_nothing_around_them(tmp_path):
@@ -118,10 +113,9 @@ def test_a_file_that_is_cut_short_needs_allow_partial(whole, tmp_path):
         (TABLES["rdf-Top-s.tsv"], "lists no sites"),
         (TABLES["rdf-Top-c.tsv"], r"not their categories. Give the \*-s.tsv"),
         (content_rdf({"World/Deutsch": sites("wort", 5)}), "--all-languages"),
-        (b"title,text\n", "not part of the Open Directory"),
         (CONTENT[:-7] + b"x" * (dmoz.MAX_RECORD_BYTES + 1), "over 16 MB"),
     ],
-    ids=range(6),
+    ids=range(5),
 )
 def test_unusable_input_names_the_file_and_the_remedy(data, message, tmp_path):
     with pytest.raises(SourceError, match=f"given .*{message}"):

@@ -6,7 +6,7 @@ import pytest
 from esa_indexer.base.errors import SourceError
 from esa_indexer.index.document import Document
 from esa_indexer.sources.source import ReadOptions, Redirect, Skipped
-from esa_indexer.sources.wiki.cirrus import open_cirrus, recognises
+from esa_indexer.sources.wiki.cirrus import open_cirrus
 from support.dumps import records
 
 ACTION = '{"index": {"_type": "page", "_id": "1"}}\n'
@@ -52,8 +52,3 @@ def test_a_file_cut_short(tmp_path, ending):
     with pytest.raises(SourceError, match="cut short"):
         records(opened(tmp_path, lines(CAT) + ending))
     assert records(opened(tmp_path, lines(CAT) + ending, allow_partial=True))[0].title == "House cat"
-
-
-def test_json_lines_with_an_index_column_are_not_taken_for_a_dump():
-    assert recognises(lines(CAT).encode())
-    assert not recognises(b'{"index": 0, "title": "A", "text": "b"}\n')

@@ -6,11 +6,11 @@ import pytest
 
 from esa_indexer.base.errors import SourceError
 from esa_indexer.index.document import Document
-from esa_indexer.io.compression import read_head
 from esa_indexer.sources.source import ReadOptions, Redirect, Skipped
 from esa_indexer.sources.wiki import mediawiki, mediawiki_chunks, multistream
-from esa_indexer.sources.wiki.mediawiki import open_dump, recognises
+from esa_indexer.sources.wiki.mediawiki import open_dump
 from support.dumps import FOOTER, header, page, records, revision, write_dump, write_multistream
+from support.reading import sources_of
 
 PAGES = [page(f"Page {number}", f"Text é {number**7} of [[page {number + 1}]].") for number in range(300)]
 TITLES = [f"Page {number}" for number in range(300)]
@@ -36,9 +36,8 @@ def titles(*paths, **options):
 @pytest.mark.parametrize("suffix", ["", ".bz2", ".gz", ".xz"])
 def test_every_compression_and_encoding(tmp_path, suffix, encoding):
     path = write_dump(tmp_path / f"dump.xml{suffix}", PAGES, encoding)
-    source = open_dump([path], ReadOptions())
+    (source,) = sources_of(path)
     found = records(source)
-    assert recognises(read_head(path))
     assert [record.title for record in found] == TITLES
     url = "https://en.wikipedia.org/wiki/Page_1"
     assert found[1] == Document("Page 1", "Text é 1 of page 2.", url, [("Page 2", "page 2")], [])
@@ -156,12 +155,11 @@ def test_files_that_hold_no_articles_are_named(tmp_path):
         ("616:10:Anarchism\n616:12:Alien: Covenant\n", "offset index"),
         (header() + stub + FOOTER, "stub dump"),
         (header()[:150], "cut short"),
-        ("<html></html>", "not a MediaWiki"),
+        ("<html></html>", "in no format"),
     ]:
         path.write_text(content)
         with pytest.raises(SourceError, match=message):
-            read(path)
-    assert not recognises(b"10:30:00 started\n10:31:00 done\n")
+            records(*sources_of(path))
 
 
 def test_an_oversized_page_or_stream_is_refused(tmp_path, monkeypatch):

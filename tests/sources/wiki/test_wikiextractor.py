@@ -2,8 +2,10 @@ import pytest
 
 from esa_indexer.base.errors import SourceError
 from esa_indexer.index.document import Document
+from esa_indexer.sources.formats import FileHead
+from esa_indexer.sources.registry import format_of
 from esa_indexer.sources.source import ReadOptions, Skipped
-from esa_indexer.sources.wiki.wikiextractor import open_extracted, recognises
+from esa_indexer.sources.wiki.wikiextractor import WIKIEXTRACTOR, open_extracted
 from support.dumps import records
 
 URL = "https://simple.wikipedia.org/wiki?curid=1"
@@ -16,7 +18,7 @@ def doc(title, text):
 def opened(tmp_path, content, encoding="utf-8", **options):
     path = tmp_path / "wiki_00"
     path.write_bytes(content.encode(encoding))
-    assert recognises(path.read_bytes())
+    assert format_of(FileHead(path)) is WIKIEXTRACTOR
     return open_extracted([path], ReadOptions(**options))
 
 

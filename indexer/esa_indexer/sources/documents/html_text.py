@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from lxml import etree
+from esa_indexer.sources.formats import DocumentFormat
 
 UNSEEN = frozenset({"script", "style", "template", "noscript", "nav", "svg", "select", "iframe"})
 # Every other tag ends a word, as a cell or a line break does.
@@ -15,13 +15,17 @@ INLINE = frozenset(
 
 def read_html(markup: str) -> tuple[str, str]:
     """The page's title, which is empty if it names none, and its text."""
-    parser = etree.HTMLParser(target=_Page(), encoding="utf-8", huge_tree=True)
+    from lxml import etree
+
+    if not markup.strip():
+        return "", ""
+    parser = etree.HTMLParser(target=_TextCollector(), encoding="utf-8", huge_tree=True)
     parser.feed(markup.encode())
     return parser.close()
 
 
-class _Page:
-    """Takes the parser's events, as lxml's tree would lose whatever is nested too deeply."""
+class _TextCollector:
+    """Collects text from the parser's events, because lxml's tree drops elements that are nested too deeply."""
 
     def __init__(self) -> None:
         self._words: list[str] = []
@@ -64,3 +68,6 @@ class _Page:
             return "article heading"
         # A heading in the page's own header is often the name of the site.
         return "banner" if self._open["header"] else "heading"
+
+
+HTML = DocumentFormat(name="HTML", suffixes=(".html", ".htm", ".xhtml"), parse=read_html)

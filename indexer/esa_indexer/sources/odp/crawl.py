@@ -12,7 +12,7 @@ from esa_indexer.io.compression import CutShortError, InputFile
 from esa_indexer.io.text import encoding_of
 from esa_indexer.sources.documents.html_text import read_html
 from esa_indexer.sources.odp.addresses import address_of, enclosing
-from esa_indexer.sources.odp.directory import Directory
+from esa_indexer.sources.odp.database import DirectoryDatabase
 
 MAX_PAGE_BYTES = 2 << 20
 MAX_PAGE_CHARACTERS = 20_000
@@ -21,17 +21,17 @@ TEXT_TYPES = ("text/html", "application/xhtml+xml", "text/plain")
 
 
 class Crawl:
-    def __init__(self, directory: Directory) -> None:
-        directory.expect_pages()
-        self._catalogue = directory
+    def __init__(self, database: DirectoryDatabase) -> None:
+        database.expect_pages()
+        self._database = database
         self._moved_to: defaultdict[str, set[str]] = defaultdict(set)
-        """The listed sites that redirect to an address which has not come yet."""
+        """For each address that is still to come, the listed sites that redirect to it."""
         self.page_count = 0
 
     def read(self, file: InputFile) -> Iterator[int]:
         """Yields the bytes read, now and then."""
         warcio = require("warcio", "warc")
-        # Left to parse the HTTP headers, warcio would take a file that ends before them for a whole one.
+        # If warcio parsed the HTTP headers, it would not notice a file that is cut off before them.
         records = warcio.ArchiveIterator(file, no_record_parse=True)
         http_parser = warcio.statusandheaders.StatusAndHeadersParser([], verify=False)
         cut_short = f"{file.path} is cut short or damaged: a record is incomplete. Copy or crawl it again."
@@ -54,7 +54,7 @@ class Crawl:
         address, http = address_of(url), record.http_headers
         status = http.get_statuscode() if http else "200"
         sites = self._moved_to.pop(address, set())
-        nearest = next(filter(self._catalogue.lists, enclosing(address)), None)
+        nearest = next(filter(self._database.lists, enclosing(address)), None)
         if nearest == address:
             sites.add(address)
         if status.startswith("3") and sites:
@@ -62,11 +62,11 @@ class Crawl:
                 self._moved_to[address_of(urljoin(url, http.get_header("Location", "")))] |= sites
         elif status == "200":
             pages = [(site, site) for site in sites] or ([(nearest, address)] if nearest else [])
-            pages = [page for page in pages if self._catalogue.wants_page(*page)]
+            pages = [page for page in pages if self._database.wants_page(*page)]
             if pages and (text := _text_of(record)):
                 self.page_count += 1
                 for page in pages:
-                    self._catalogue.add_page(*page, text)
+                    self._database.add_page(*page, text)
 
 
 def _text_of(record: Any) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from esa_indexer.sources.odp.directory import Listing
+from esa_indexer.sources.odp.database import CategoryContents
 from esa_indexer.sources.source import Skipped
 
 MIN_SITES = 5
@@ -21,28 +21,28 @@ class Branch:
     texts: list[str] = field(default_factory=list)
 
 
-def merge_small(listings: Iterable[Listing]) -> Iterator[Branch | Skipped]:
-    """Takes parents before their children, and holds only the line from the top to the current category."""
-    line: list[Branch] = []
-    for listing in listings:
-        while line and line[-1].path != listing.path[: len(line)]:
-            yield _close(line)
-        line += [Branch(listing.path[: depth + 1]) for depth in range(len(line), len(listing.path))]
-        descriptions = [listing.description] if listing.description else []
-        line[-1] = Branch(listing.path, listing.site_count, descriptions, listing.texts)
-    while line:
-        yield _close(line)
+def merge_small(categories: Iterable[CategoryContents]) -> Iterator[Branch | Skipped]:
+    """Needs parents before their children. Only the current category and its ancestors are held in memory."""
+    ancestors: list[Branch] = []
+    for category in categories:
+        while ancestors and ancestors[-1].path != category.path[: len(ancestors)]:
+            yield _close(ancestors)
+        ancestors += [Branch(category.path[: depth + 1]) for depth in range(len(ancestors), len(category.path))]
+        descriptions = [category.description] if category.description else []
+        ancestors[-1] = Branch(category.path, category.site_count, descriptions, category.texts)
+    while ancestors:
+        yield _close(ancestors)
 
 
-def _close(line: list[Branch]) -> Branch | Skipped:
-    branch = line.pop()
-    if not line:
+def _close(ancestors: list[Branch]) -> Branch | Skipped:
+    branch = ancestors.pop()
+    if not ancestors:
         return branch if branch.site_count or branch.descriptions else Skipped("empty category")
     if branch.site_count >= MIN_SITES:
         return branch
     if not (branch.site_count or branch.descriptions):
         return Skipped("empty category")
-    parent = line[-1]
+    parent = ancestors[-1]
     parent.site_count += branch.site_count
     parent.descriptions += branch.descriptions
     parent.texts += [branch.path[-1].replace("_", " "), *branch.texts]

@@ -9,53 +9,45 @@ from typing import Any
 
 import orjson
 
-from esa_indexer.base.errors import SourceError
 from esa_indexer.index.document import Document
-from esa_indexer.io.compression import plain_name, read_head
+from esa_indexer.io.compression import plain_name
+from esa_indexer.sources.formats import DumpFormat, FileHead, without_numbers
 from esa_indexer.sources.source import BATCH_BYTES, Batch, ReadOptions, Record, Redirect, Skipped, Source
-from esa_indexer.sources.wiki.mediawiki_chunks import cut_short, decode_head, read_blocks, whole_records
+from esa_indexer.sources.wiki.mediawiki_chunks import cut_short, read_records
+from esa_indexer.sources.wiki.wiki_source import (
+    WIKI_NAME,
+    article_url,
+    language_from_name,
+    url_prefix_from_name,
+    wiki_source,
+)
 
 _ACTION = re.compile(rb'\s*\{\s*"index"\s*:\s*\{[^{}]*\}\s*\}\s*')
-_WIKI_NAME = re.compile(r"([a-z_]+?)(wiki(?:books|news|quote|source|versity|voyage)?|wiktionary)(?![a-z])")
 
 
-def recognises(head: bytes) -> bool:
-    return _ACTION.fullmatch(decode_head(head).lstrip().partition("\n")[0].encode()) is not None
+def _starts_with_action(head: FileHead) -> bool:
+    return _ACTION.fullmatch(head.ascii.partition("\n")[0].encode()) is not None
 
 
 def open_cirrus(paths: Sequence[Path], options: ReadOptions) -> Source:
     """Open the files of one wiki's content index."""
-    from esa_indexer.sources.wiki.mediawiki_header import language_code
-
-    if not recognises(read_head(paths[0])):
-        raise SourceError(f'{paths[0]} is not a CirrusSearch dump: its first line is not {{"index": ...}}.')
     first = _first_page(paths[0], options)
     file_name = plain_name(paths[0]).stem
-    name = str(first.get("wiki") or (named[0] if (named := _WIKI_NAME.match(file_name)) else file_name))
-    language, url_prefix = first.get("language"), None
-    if parts := _WIKI_NAME.fullmatch(name):
-        family = "wikipedia" if parts[2] == "wiki" else parts[2]
-        language = language or parts[1]
-        url_prefix = f"https://{parts[1].replace('_', '-')}.{family}.org/wiki/"
-    return Source(
-        name,
-        lambda: chain.from_iterable(_batches(path, url_prefix, options) for path in paths),
-        files=paths,
-        size=sum(path.stat().st_size for path in paths),
-        language=language_code(str(language or "")),
-        is_wiki=True,
-    )
+    name = str(first.get("wiki") or (named[0] if (named := WIKI_NAME.match(file_name)) else file_name))
+    language = str(first.get("language") or "") or language_from_name(name)
+    batches = partial(_batches, url_prefix=url_prefix_from_name(name), options=options)
+    return wiki_source(name, language, paths, batches, has_markup=False)
 
 
 def _first_page(path: Path, options: ReadOptions) -> dict[str, Any]:
-    chunks = whole_records(read_blocks(path, options.allow_partial), b"\n", 1, path)
+    chunks = read_records(path, b"\n", 1, options.allow_partial)
     lines = chain.from_iterable(_page_lines(data) for data, _ in chunks)
     return _load(next(lines, b"")) or {}
 
 
 def _batches(path: Path, url_prefix: str | None, options: ReadOptions) -> Iterator[Batch]:
     ending = b""
-    for data, size in whole_records(read_blocks(path, options.allow_partial), b"\n", BATCH_BYTES, path):
+    for data, size in read_records(path, b"\n", BATCH_BYTES, options.allow_partial):
         yield Batch(partial(_parse, data, url_prefix), size)
         ending = data.rstrip().rpartition(b"\n")[2] or ending
     if not options.allow_partial and (_ACTION.fullmatch(ending) or _load(ending) is None):
@@ -75,7 +67,6 @@ def _load(line: bytes) -> dict[str, Any] | None:
 
 
 def _parse(data: bytes, url_prefix: str | None) -> Iterator[Record]:
-    from esa_indexer.sources.wiki.mediawiki_header import article_url
     from esa_indexer.wikitext.site import LinkKind, Site
     from esa_indexer.wikitext.template_rules import DISAMBIGUATION
 
@@ -111,3 +102,11 @@ def _parse(data: bytes, url_prefix: str | None) -> Iterator[Record]:
 def _items(page: dict[str, Any], field: str, kind: type) -> list[Any]:
     values = page.get(field)
     return [value for value in values if isinstance(value, kind)] if isinstance(values, list) else []
+
+
+CIRRUS = DumpFormat(
+    name="a CirrusSearch dump",
+    signature=_starts_with_action,
+    open=open_cirrus,
+    dump_key=lambda path, _: without_numbers(path),
+)

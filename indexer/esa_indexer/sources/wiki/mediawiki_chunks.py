@@ -6,7 +6,8 @@ from itertools import chain
 from pathlib import Path
 
 from esa_indexer.base.errors import SourceError
-from esa_indexer.io.compression import CutShortError, open_input
+from esa_indexer.io.compression import CutShortError, open_input, read_head
+from esa_indexer.io.text import encoding_of
 from esa_indexer.sources.wiki import multistream
 
 MAX_RECORD_BYTES = 256 << 20
@@ -25,24 +26,28 @@ def cut_short(path: Path) -> CutShortError:
     )
 
 
-def decode_head(head: bytes) -> str:
-    return head.decode(_encoding(head), errors="replace")
+def read_start(path: Path) -> str:
+    head = read_head(path)
+    return head.decode(_encoding(head), errors="replace").lstrip()
 
 
-def read_blocks(path: Path, allow_partial: bool) -> Iterator[Chunk]:
-    """The file's content as UTF-8, cut anywhere."""
-    blocks = _uncompressed(path, allow_partial)
-    first, size = next(blocks, (b"", 0))
-    blocks = chain([(first.removeprefix(codecs.BOM_UTF8), size)], blocks)
-    if _encoding(first) != "utf-16":
-        return blocks
-    decoder = codecs.getincrementaldecoder("utf-16")(errors="replace")
-    return ((decoder.decode(block).encode(), size) for block, size in blocks)
+def read_records(path: Path, ending: bytes, size: int, allow_partial: bool) -> Iterator[Chunk]:
+    """Runs of whole records, as UTF-8, of about `size` bytes. The last chunk is what follows the last `ending`."""
+    return _cut_after(ending, _as_utf8(_uncompressed(path, allow_partial)), size, path)
 
 
 def _encoding(head: bytes) -> str:
-    """XML allows UTF-8 and, with a byte order mark, UTF-16."""
-    return "utf-16" if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
+    """Dumps are Unicode. Only the opening markup is judged, since old ones have illegal bytes in their pages."""
+    return encoding_of(head[:16])
+
+
+def _as_utf8(blocks: Iterator[Chunk]) -> Iterator[Chunk]:
+    first = next(blocks, (b"", 0))
+    blocks = chain([first], blocks)
+    if (encoding := _encoding(first[0])) == "utf-8":
+        return blocks
+    decoder = codecs.getincrementaldecoder(encoding)(errors="replace")
+    return ((decoder.decode(block).encode(), size) for block, size in blocks)
 
 
 def _uncompressed(path: Path, allow_partial: bool) -> Iterator[Chunk]:
@@ -58,8 +63,7 @@ def _uncompressed(path: Path, allow_partial: bool) -> Iterator[Chunk]:
                 raise cut_short(path) from error
 
 
-def whole_records(blocks: Iterable[Chunk], ending: bytes, size: int, path: Path) -> Iterator[Chunk]:
-    """Chunks of about `size` bytes that stop after an `ending`; last comes all that follows the last one."""
+def _cut_after(ending: bytes, blocks: Iterable[Chunk], size: int, path: Path) -> Iterator[Chunk]:
     pending = bytearray()
     advance = whole = 0
     for block, block_advance in blocks:

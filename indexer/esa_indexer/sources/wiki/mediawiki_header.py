@@ -3,17 +3,16 @@
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from urllib.parse import quote
 
 from lxml import etree
 
 from esa_indexer.base.errors import SourceError
 from esa_indexer.io.compression import plain_name
+from esa_indexer.sources.wiki.wiki_source import name_from_url
 from esa_indexer.wikitext.site import Site
 
 _PARSER = etree.XMLParser(resolve_entities=False, huge_tree=True)
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
-_WIKIMEDIA_HOST = re.compile(r"([a-z-]+)\.(wik[a-z]+)\.org")
 
 
 @dataclass(frozen=True)
@@ -22,22 +21,6 @@ class Wiki:
     language: str | None
     url_prefix: str | None
     site: Site
-
-
-def article_url(prefix: str | None, title: str) -> str | None:
-    return prefix + quote(title.replace(" ", "_"), safe=";@$!*(),/~:") if prefix else None
-
-
-def name_of_host(host: str) -> str | None:
-    """The database name: enwiki for en.wikipedia.org, dewikivoyage for de.wikivoyage.org."""
-    match = _WIKIMEDIA_HOST.fullmatch(host)
-    return match[1].replace("-", "_") + match[2].replace("wikipedia", "wiki") if match else None
-
-
-def language_code(tag: str | None) -> str | None:
-    """The language without its variety; Simple English is English."""
-    code = re.split("[-_]", tag.lower())[0] if tag else None
-    return "en" if code == "simple" else code
 
 
 def parse_xml(xml: bytes) -> etree._Element:
@@ -61,14 +44,10 @@ def read_header(head: str, path: Path) -> Wiki:
         for element in root.iterfind(".//{*}namespace")
         if element.text and re.fullmatch(r"-?[0-9]{1,9}", key := element.get("key", ""))
     }
-    name = (
-        (root.findtext("{*}siteinfo/{*}dbname") or "").strip()
-        or name_of_host(base.partition("//")[2].partition("/")[0])
-        or plain_name(path).stem
-    )
+    name = (root.findtext("{*}siteinfo/{*}dbname") or "").strip() or name_from_url(base) or plain_name(path).stem
     return Wiki(
         name,
-        language_code(root.get(_LANGUAGE)),
+        root.get(_LANGUAGE),
         url_prefix[0] if url_prefix else None,
         Site(namespaces, capitalises=root.findtext("{*}siteinfo/{*}case") != "case-sensitive"),
     )

@@ -9,8 +9,9 @@ from lxml import etree
 from esa_indexer.base.errors import SourceError
 from esa_indexer.index.document import Document
 from esa_indexer.sources.source import Record, Redirect, Skipped
-from esa_indexer.sources.wiki.mediawiki_header import Wiki, article_url, parse_xml
+from esa_indexer.sources.wiki.mediawiki_header import Wiki, parse_xml
 from esa_indexer.sources.wiki.multistream import unpack
+from esa_indexer.sources.wiki.wiki_source import article_url
 from esa_indexer.wikitext import render
 from esa_indexer.wikitext.site import LinkKind
 
@@ -41,7 +42,7 @@ def parse_pages(xml: bytes, wiki: Wiki, path: Path) -> Iterator[Record]:
 
 
 def _elements(xml: bytes) -> Iterator[etree._Element | None]:
-    """Page by page, so that one with bytes that XML forbids, as old dumps have, costs no others."""
+    """Parse each page by itself, so that illegal bytes, which old dumps have, spoil only their own page."""
     for piece in xml.split(b"</page>")[:-1]:
         try:
             yield parse_xml(piece[piece.index(b"<page>") :] + b"</page>")

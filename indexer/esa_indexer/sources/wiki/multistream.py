@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from esa_indexer.base.errors import SourceError
+from esa_indexer.sources.formats import RefusedFormat
 
 MAX_STREAM_BYTES = 256 << 20
 """The limit on a run of streams, packed or unpacked. Wikimedia's streams hold 100 pages."""
@@ -23,6 +24,13 @@ _START_BYTES = 10
 _END_MARK = 0x177245385090
 _HEADER_STREAM_BYTES = 64 << 10
 _READ_BYTES = 128 << 10
+_OFFSET_LINES = re.compile(r"(?:\d{3,}:\d+:.*\n){2}|\d{3,}:\d+:.*\n\Z")
+
+OFFSET_INDEX = RefusedFormat(
+    name="the offset index of a multistream dump",
+    signature=lambda head: ("index" in head.name or head.suffix != ".txt") and _OFFSET_LINES.match(head.ascii),
+    advice='It holds no articles. Name the dump itself, the file without "-index" in its name.',
+)
 
 
 def is_bzip2(path: Path) -> bool:
@@ -52,7 +60,7 @@ def has_page_streams(path: Path) -> bool:
 
 
 def stream_runs(path: Path, size: int) -> Iterator[bytes]:
-    """The whole file, still packed, in runs of streams of at least `size` bytes but for the last."""
+    """The whole file, still packed, in runs of whole streams. All runs but the last have at least `size` bytes."""
     pending = bytearray()
     with path.open("rb") as file:
         while block := file.read(_READ_BYTES):

@@ -7,52 +7,35 @@ from functools import partial
 from pathlib import Path
 from urllib.parse import unquote
 
-from esa_indexer.base.errors import SourceError
 from esa_indexer.index.document import Document
-from esa_indexer.io.compression import read_head
+from esa_indexer.sources.formats import DumpFormat
 from esa_indexer.sources.source import BATCH_BYTES, Batch, ReadOptions, Record, Skipped, Source
-from esa_indexer.sources.wiki.mediawiki_chunks import cut_short, decode_head, read_blocks, whole_records
+from esa_indexer.sources.wiki.mediawiki_chunks import cut_short, read_records, read_start
+from esa_indexer.sources.wiki.wiki_source import language_from_name, name_from_url, wiki_source
 
+_OPENING = re.compile(r'<doc id="[^"\n]*"(?: revid="[^"\n]*")? url="([^"\n]*)" title="')
 # Titles are written as they are, quotation marks included.
-_HEADER = re.compile(r'^<doc id="[^"\n]*"(?: revid="[^"\n]*")? url="([^"\n]*)" title="(.*)">[ \r]*$', re.M)
+_HEADER = re.compile(rf'^{_OPENING.pattern}(.*)">[ \r]*$', re.M)
 # By default the tags of --links are escaped along with the text.
 _ANCHOR = re.compile(r'(?:<|&lt;)a href="([^"\n]{0,2000})"(?:>|&gt;)(.{0,500}?)(?:<|&lt;)/a(?:>|&gt;)')
 _ENDING = b"\n</doc>"
 
 
-def recognises(head: bytes) -> bool:
-    return _HEADER.match(decode_head(head).lstrip()) is not None
-
-
 def open_extracted(paths: Sequence[Path], options: ReadOptions) -> Source:
-    """Open the files of one run. The wiki and its language are told from the articles' addresses."""
-    from esa_indexer.sources.wiki.mediawiki_header import language_code, name_of_host
+    """Open the files of one run. The first article's URL gives the wiki and its language."""
+    start = read_start(paths[0])
+    name = (first := _OPENING.match(start)) and name_from_url(first[1])
+    has_links = _ANCHOR.search(start) is not None
+    batches = partial(_batches, has_links=has_links, options=options)
+    return wiki_source(name or "wikiextractor", language_from_name(name or ""), paths, batches, has_markup=has_links)
 
-    head = decode_head(read_head(paths[0])).lstrip()
-    first = _HEADER.match(head)
-    if first is None:
-        raise SourceError(f"{paths[0]} is not wikiextractor's output: it does not start with <doc id=...>.")
-    host = first[1].partition("//")[2].partition("/")[0]
-    name = name_of_host(host)
-    has_links = _ANCHOR.search(head) is not None
 
-    def batches() -> Iterator[Batch]:
-        for path in paths:
-            rest = b""
-            for rest, size in whole_records(read_blocks(path, options.allow_partial), _ENDING, BATCH_BYTES, path):
-                yield Batch(partial(_parse, rest, has_links), size)
-            if rest.strip() and not options.allow_partial:
-                raise cut_short(path)
-
-    return Source(
-        name or "wikiextractor",
-        batches,
-        files=paths,
-        size=sum(path.stat().st_size for path in paths),
-        language=language_code(host.partition(".")[0]) if name else None,
-        is_wiki=True,
-        has_markup=has_links,
-    )
+def _batches(path: Path, has_links: bool, options: ReadOptions) -> Iterator[Batch]:
+    data = b""
+    for data, size in read_records(path, _ENDING, BATCH_BYTES, options.allow_partial):
+        yield Batch(partial(_parse, data, has_links), size)
+    if data.strip() and not options.allow_partial:
+        raise cut_short(path)
 
 
 def _parse(data: bytes, has_links: bool) -> Iterator[Record]:
@@ -80,3 +63,12 @@ def _parse(data: bytes, has_links: bool) -> Iterator[Record]:
         text = html.unescape(text).strip()
         # Redirects come out as a title alone.
         yield Document(title, text, html.unescape(header[1]) or None, links) if text else Skipped("no text")
+
+
+WIKIEXTRACTOR = DumpFormat(
+    name="wikiextractor's output",
+    signature=lambda head: _OPENING.match(head.ascii),
+    open=open_extracted,
+    # wikiextractor spreads a wiki over the folders AA, AB and so on.
+    dump_key=lambda path, folder: folder or path.parent.parent,
+)

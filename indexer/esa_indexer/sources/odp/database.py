@@ -1,4 +1,4 @@
-"""A directory on disk. Sites, categories and pages come in any order and need not fit in memory."""
+"""A directory in a temporary SQLite file. Sites, categories and pages come in any order and need not fit in memory."""
 
 import re
 import sqlite3
@@ -26,8 +26,8 @@ _SCHEMA = """
 """
 
 
-class Listing(NamedTuple):
-    """A category as the directory has it."""
+class CategoryContents(NamedTuple):
+    """A category with its sites, before any merging."""
 
     path: tuple[str, ...]
     description: str
@@ -36,8 +36,8 @@ class Listing(NamedTuple):
     """One for each site, and one for each crawled page."""
 
 
-class Directory:
-    """Call `add` for all entries, then `finish`; then pages may be added and the listings read."""
+class DirectoryDatabase:
+    """Call `add` for all entries, then `finish`; then pages may be added and the categories read."""
 
     def __init__(self, all_languages: bool) -> None:
         self._all_languages = all_languages
@@ -91,17 +91,17 @@ class Directory:
     def add_page(self, site: str, address: str, text: str) -> None:
         self._database.execute("INSERT INTO pages VALUES (?, ?, ?)", [site, address, text])
 
-    def listings(self) -> Iterator[Listing]:
+    def categories(self) -> Iterator[CategoryContents]:
         """Parents before their children, and the same whatever the order of the files."""
-        categories = self._database.execute(
+        rows = self._database.execute(
             "SELECT path, key, description FROM categories WHERE path != '' ORDER BY path, key"
         )
-        for path, group in groupby(categories, itemgetter(0)):
+        for path, group in groupby(rows, itemgetter(0)):
             _, keys, descriptions = zip(*group, strict=True)
             # A site that is listed twice in a category counts once.
             sites = dict(sorted(site for key in keys for site in self._sites(key)))
             texts = [*sites.values(), *(text for address in sites for text in self._pages(address))]
-            yield Listing(tuple(path.split(_SEPARATOR)), max(descriptions), len(sites), texts)
+            yield CategoryContents(tuple(path.split(_SEPARATOR)), max(descriptions), len(sites), texts)
 
     def _delete(self, table: str, condition: str) -> int:
         return self._database.execute(f"DELETE FROM {table} WHERE {condition}").rowcount
