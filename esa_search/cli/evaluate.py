@@ -65,30 +65,24 @@ def command(
     names = [str(esa.recipe) for esa in opened]
     results = [(one.name, *pair) for one, row in zip(sets, grid, strict=True) for pair in zip(names, row, strict=True)]
     if as_json:
-        figures = ({key: value for key, value in vars(result).items() if key != "scores"} for _, _, result in results)
-        print_json(
-            [{"file": name, "recipe": recipe, **own} for (name, recipe, _), own in zip(results, figures, strict=True)]
-        )
+        print_json([{"file": name, "recipe": recipe} | _figures(result) for name, recipe, result in results])
     else:
-        rows = [
-            (
-                name,
-                recipe,
-                f"{r.pairs:,}",
-                _figure(r.spearman, r.spearman_interval),
-                _figure(r.pearson, r.pearson_interval),
-                f"{r.coverage:.1%}",
-            )
-            for name, recipe, r in results
-        ]
         interval = " [95%]" if resamples else ""
+        header = "File", "Recipe", "Pairs", f"Spearman{interval}", f"Pearson{interval}", "Coverage"
         print_table(
-            ("File", "Recipe", "Pairs", f"Spearman{interval}", f"Pearson{interval}", "Coverage"),
-            rows,
-            {"Pairs", "Coverage"},
+            header, [(name, recipe, *_cells(result)) for name, recipe, result in results], {"Pairs", "Coverage"}
         )
     if plot:
         save_scatter(plot, sets, names, grid)
+
+
+def _figures(result: Any) -> dict[str, Any]:
+    return {name: value for name, value in vars(result).items() if name != "scores"}
+
+
+def _cells(result: Any) -> list[str]:
+    correlations = _figure(result.spearman, result.spearman_interval), _figure(result.pearson, result.pearson_interval)
+    return [f"{result.pairs:,}", *correlations, f"{result.coverage:.1%}"]
 
 
 def _figure(value: float | None, interval: tuple[float, float] | None) -> str:

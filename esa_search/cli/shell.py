@@ -5,7 +5,7 @@ import contextlib
 import sys
 from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -17,9 +17,7 @@ from esa_search.cli.options import esa_options, json_option, k_option
 from esa_search.cli.output import notice
 from esa_search.cli.related import show_related_concepts, show_related_words
 from esa_search.esa import ESA
-
-if TYPE_CHECKING:
-    from esa_search.explore.titles import TitleCompleter
+from esa_search.explore.titles import TitleCompleter
 
 _HELP = """\
 TEXT            the concepts that it evokes
@@ -88,9 +86,7 @@ class Shell:
         ]
 
     @cached_property
-    def _titles(self) -> "TitleCompleter":
-        from esa_search.explore.titles import TitleCompleter
-
+    def _titles(self) -> TitleCompleter:
         return TitleCompleter(self.esa)
 
     def _answer(self, line: str) -> None:

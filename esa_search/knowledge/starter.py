@@ -3,6 +3,7 @@
 import sys
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import Stemmer
 import xxhash
@@ -20,7 +21,7 @@ def starter_folder(rebuild: bool = False) -> Path:
     try:
         return _built(folder, rebuild)
     except OSError:  # the cache is not writable
-        return _built(_temporary_folder() / folder.name, rebuild)
+        return _built(Path(_temporary_folder().name, folder.name), rebuild)
 
 
 def _built(folder: Path, rebuild: bool) -> Path:
@@ -41,11 +42,5 @@ def _built(folder: Path, rebuild: bool) -> Path:
 
 
 @cache
-def _temporary_folder() -> Path:
-    import atexit
-    import shutil
-    import tempfile
-
-    folder = tempfile.mkdtemp(prefix="esa-starter-")
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    return Path(folder)
+def _temporary_folder() -> TemporaryDirectory[str]:
+    return TemporaryDirectory(prefix="esa-starter-", ignore_cleanup_errors=True)

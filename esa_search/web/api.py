@@ -11,7 +11,7 @@ from starlette.responses import Response
 from esa_search.esa import ESA
 from esa_search.explore.highlights import highlight
 from esa_search.explore.standing import BIN_EDGES
-from esa_search.web import answers, limits, requests
+from esa_search.web import answers, limits, requests, schemas
 from esa_search.web.gathering import Gatherer
 from esa_search.web.service import Service
 
@@ -19,9 +19,9 @@ _BRIEF = 2_000
 """In characters and results. Up to here, handing a look-up to a thread would cost more than it does."""
 _QueryK = Annotated[int, Query(ge=1, le=limits.K)]
 _REFUSALS: dict[int | str, dict[str, Any]] = {
-    413: {"model": answers.Refusal, "description": f"The body is over {limits.BODY_BYTES:,} bytes."},
-    422: {"model": answers.Refusal, "description": "A value cannot be used, or is over a limit."},
-    503: {"model": answers.Refusal, "description": "Too many large requests are waiting."},
+    413: {"model": schemas.REFUSAL, "description": f"The body is over {limits.BODY_BYTES:,} bytes."},
+    422: {"model": schemas.REFUSAL, "description": "A value cannot be used, or is over a limit."},
+    503: {"model": schemas.REFUSAL, "description": "Too many large requests are waiting."},
 }
 
 
@@ -46,19 +46,19 @@ def _add_single_texts(router: APIRouter, service: Service) -> None:
         found = await gatherer.concepts(text, k)
         return answers.json_response({"concepts": found, "unknown": service.lanes.main.unknown_words(text)})
 
-    @router.get("/concepts", response_model=answers.Concepts)
+    @router.get("/concepts", response_model=schemas.CONCEPTS)
     async def get_concepts(
         text: Annotated[str, Query(max_length=limits.TEXT_CHARACTERS, examples=["Jaguar car models"])], k: _QueryK = 10
     ) -> Response:
         """The concepts that a text evokes, best first, and the words that the index does not know."""
         return await look_up(text, k, False)
 
-    @router.post("/concepts", response_model=answers.Concepts)
+    @router.post("/concepts", response_model=schemas.CONCEPTS)
     async def concepts(body: requests.LookUp) -> Response:
         """The same, for a text that is too long or too private for a URL."""
         return await look_up(body.text, body.k, body.highlight)
 
-    @router.post("/relatedness", response_model=answers.Relatedness)
+    @router.post("/relatedness", response_model=schemas.RELATEDNESS)
     async def relatedness(body: requests.Pair) -> Response:
         """How related two texts are, from 0 to 1."""
 
@@ -68,7 +68,7 @@ def _add_single_texts(router: APIRouter, service: Service) -> None:
 
         return await answer(work, len(body.a) + len(body.b))
 
-    @router.post("/explain", response_model=answers.ExplanationModel)
+    @router.post("/explain", response_model=schemas.EXPLANATION)
     async def explain(body: requests.PairToExplain) -> Response:
         """The shared concepts that make up a score, and the words behind them."""
 
@@ -80,7 +80,7 @@ def _add_single_texts(router: APIRouter, service: Service) -> None:
 
         return await answer(work, len(body.a) + len(body.b) + body.k)
 
-    @router.post("/standing", response_model=answers.StandingModel)
+    @router.post("/standing", response_model=schemas.STANDING)
     async def standing(body: requests.Pair) -> Response:
         """Where a score stands among unrelated pairs of about the same lengths."""
         return await answer(
@@ -92,7 +92,7 @@ def _add_single_texts(router: APIRouter, service: Service) -> None:
 def _add_batches(router: APIRouter, service: Service) -> None:
     answer = service.lanes.answer
 
-    @router.post("/classify", response_model=answers.Classifications)
+    @router.post("/classify", response_model=schemas.CLASSIFICATIONS)
     async def classify(body: requests.TextsToClassify) -> Response:
         """The closest label for each text, and the concepts that decided it."""
 
@@ -103,18 +103,18 @@ def _add_batches(router: APIRouter, service: Service) -> None:
         descriptions = body.labels.values() if isinstance(body.labels, dict) else ()
         return await answer(work, _size(body.texts, body.labels, descriptions) + len(body.texts) * body.k)
 
-    @router.post("/batch/concepts", response_model=answers.ConceptLists)
+    @router.post("/batch/concepts", response_model=schemas.CONCEPT_LISTS)
     async def batch_concepts(body: requests.LookUps) -> Response:
         """The concepts of each text."""
         size = _size(body.texts) + len(body.texts) * body.k
         return await answer(lambda esa: {"concepts": esa.concepts_batch(body.texts, body.k)}, size)
 
-    @router.post("/batch/relatedness", response_model=answers.Scores)
+    @router.post("/batch/relatedness", response_model=schemas.SCORES)
     async def batch_relatedness(body: requests.Pairs) -> Response:
         """The relatedness of each pair."""
         return await answer(lambda esa: {"scores": esa.relatedness_pairs(body.pairs)}, _size(*body.pairs))
 
-    @router.post("/batch/matrix", response_model=answers.ScoreRows)
+    @router.post("/batch/matrix", response_model=schemas.SCORE_ROWS)
     async def batch_matrix(body: requests.Grid) -> Response:
         """The relatedness of each text, a row each, to each of the others."""
         return await answer(
@@ -126,14 +126,14 @@ def _add_batches(router: APIRouter, service: Service) -> None:
 def _add_browsing(router: APIRouter, service: Service) -> None:
     answer = service.lanes.answer
 
-    @router.get("/titles", response_model=answers.Titles)
+    @router.get("/titles", response_model=schemas.TITLES)
     async def titles(
         text: Annotated[str, Query(max_length=limits.TITLE_CHARACTERS, examples=["jag"])], k: _QueryK = 10
     ) -> Response:
         """The concepts whose titles complete a text, the likeliest first."""
         return await answer(lambda _: {"concepts": service.titles.complete(text, k)})
 
-    @router.get("/neighbours", response_model=answers.Neighbourhood)
+    @router.get("/neighbours", response_model=schemas.NEIGHBOURHOOD)
     async def neighbours(id: Annotated[int, Query(ge=0, examples=[0])], k: _QueryK = 10) -> Response:
         """A concept's strongest words and nearest concepts."""
 
@@ -143,7 +143,7 @@ def _add_browsing(router: APIRouter, service: Service) -> None:
 
         return await answer(work)
 
-    @router.get("/info", response_model=answers.Info)
+    @router.get("/info", response_model=schemas.INFO)
     async def info() -> Response:
         """The index that is served, examples that suit it, and the limits on requests."""
         return answers.json_response(service.info)

@@ -73,9 +73,9 @@ def test_a_long_list_is_cut_and_says_so():
     assert "of 5,000" in concepts._repr_html_()
 
 
-def test_a_look_up_loads_none_of_it(small_index):
+def test_results_load_pandas_only_for_a_frame(small_index):
     code = (
         "import sys; from esa_search import ESA; ESA(sys.argv[1]).explain('cat', 'dog');"
-        "assert not {'pandas'} & set(sys.modules)"
+        "assert 'pandas' not in sys.modules"
     )
     assert subprocess.run([sys.executable, "-c", code, small_index]).returncode == 0

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from esa_search import ESA, build
-from esa_search.web import answers, lanes, limits
+from esa_search.web import lanes, limits, schemas
 from esa_search.web.service import Service
 
 TEXTS = ["cats chase a mouse", "the bank gives loans", "", "zzqx", "😀 jaguar cars"]
@@ -70,6 +70,7 @@ def test_browsing(client, esa):
 
 def test_every_documented_example_works_and_fits_its_schema(client):
     description = client.get("/openapi.json").json()
+    models = {model.__name__: model for model in vars(schemas).values() if isinstance(model, type)}
     calls = [(path, *call) for path, methods in description["paths"].items() for call in methods.items()]
     assert len(calls) == 12
 
@@ -83,7 +84,7 @@ def test_every_documented_example_works_and_fits_its_schema(client):
             body = description["components"]["schemas"][schema_name(call["requestBody"])]["examples"][0]
         response = client.request(method, path, params=query, json=body)
         assert response.status_code == 200, response.text
-        getattr(answers, schema_name(call["responses"]["200"])).model_validate(response.json(), extra="forbid")
+        models[schema_name(call["responses"]["200"])].model_validate(response.json(), extra="forbid")
 
 
 @pytest.mark.parametrize(

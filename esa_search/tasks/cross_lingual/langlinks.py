@@ -6,11 +6,13 @@ finds its concepts by the titles in the table's rows for its language. So a thir
 
 import re
 from collections.abc import Iterator
+from html import unescape
 from pathlib import Path
 
 import numpy as np
 
 from esa_indexer.base.errors import InputError, SourceError
+from esa_indexer.base.folders import file_stamp
 from esa_indexer.base.progress import progress_bar
 from esa_indexer.base.rows import Array
 from esa_indexer.index.columns import PAGE_ID, SOURCE
@@ -47,7 +49,7 @@ def linked_concepts(path: Path, a: KnowledgeBase, b: KnowledgeBase, languages: t
     database = _DATABASE.search(head)
     wiki = database[1].decode() if database else path.name.partition("-")[0]
     sides = [_Side(knowledge, str(language), wiki) for knowledge, language in zip((a, b), languages, strict=True)]
-    files = [(str(file.resolve()), file.stat().st_size, file.stat().st_mtime_ns) for file in (path, *_beside(path))]
+    files = [file_stamp(file) for file in (path, *_beside(path))]
     return a.cached(("langlinks", files, b.index.identity, b.fields, languages), lambda: _join(path, *sides))
 
 
@@ -111,8 +113,7 @@ def _beside(path: Path) -> list[Path]:
 def _listed_pages(path: Path) -> Iterator[tuple[int, str]]:
     if is_sql_dump(path):
         return ((int(page), _unescaped(title)) for page, title in _rows(path, _ARTICLE_ROW))
-    from html import unescape  # the index has titles as the XML spells them
-
+    # The offset index has titles as the XML spells them.
     return ((int(page), unescape(title.decode("utf-8", "replace"))) for page, title in _rows(path, _INDEX_LINE))
 
 

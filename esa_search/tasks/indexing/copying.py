@@ -2,6 +2,8 @@
 
 import os
 import pickle
+from collections.abc import Iterator
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +11,7 @@ import numpy as np
 
 from esa_indexer.base.errors import InputError
 from esa_indexer.base.progress import progress_bar
-from esa_indexer.base.rows import Rows, runs, starts_of
+from esa_indexer.base.rows import Rows, runs, stack
 from esa_indexer.base.threads import worker_count
 from esa_indexer.index.columns import COLUMNS, TITLE
 from esa_indexer.index.notes import Notes
@@ -72,16 +74,13 @@ def _check_storable(schema: Any) -> None:
 def _live_postings(index: Index, field: str) -> FieldPostings:
     terms = index.terms(field)
     dfs = index.dfs(field, terms)
-    sizes = np.zeros(len(terms), np.int64)
-    docs, counts = np.empty(dfs.sum(), np.uint32), np.empty(dfs.sum(), np.uint32)
-    lengths = np.zeros(index.doc_count, np.int64)
-    end = 0
-    with progress_bar(f"Copying {field}", len(docs), " postings") as advance:
-        for first, stop in runs(dfs, POSTINGS_AT_ONCE):
-            part = index.postings(field, terms[first:stop])
-            start, end = end, end + len(part.ids)
-            sizes[first:stop], docs[start:end], counts[start:end] = part.sizes, part.ids, part.values
-            np.add.at(lengths, part.ids, part.values.astype(np.int64))
-            advance(end - start)
-    live_terms = [terms[number] for number in np.flatnonzero(sizes).tolist()]
-    return FieldPostings(live_terms, Rows(starts_of(sizes[sizes > 0]), docs[:end], counts[:end]), lengths)
+
+    def parts() -> Iterator[Rows]:
+        with progress_bar(f"Copying {field}", int(dfs.sum()), " postings") as advance:
+            for first, stop in runs(dfs, POSTINGS_AT_ONCE):
+                yield (part := index.postings(field, terms[first:stop]))
+                advance(len(part.ids))
+
+    postings = stack(parts(), len(terms), np.uint32)
+    live_terms = list(compress(terms, postings.sizes.tolist()))
+    return FieldPostings(live_terms, postings._replace(starts=np.unique(postings.starts)), index.lengths(field))

@@ -12,13 +12,12 @@ from esa_indexer.analysis import TermCounter, language_code
 from esa_indexer.analysis.stem_check import record_stems, sample_of
 from esa_indexer.base.errors import BuildError, SourceError
 from esa_indexer.base.progress import progress_bar
-from esa_indexer.base.rows import Array, Rows, stack
+from esa_indexer.base.rows import Rows, stack
 from esa_indexer.base.threads import map_threads
-from esa_indexer.building.inversion import invert, whole_part
+from esa_indexer.building.inversion import invert_rows
 from esa_indexer.index.columns import PAGE_ID, SOURCE, TITLE, URL
 from esa_indexer.index.document import Document
 from esa_indexer.index.notes import Notes
-from esa_indexer.index.postings import FieldPostings
 from esa_indexer.index.reader import Index
 from esa_indexer.index.schema import TEXT
 from esa_indexer.index.writer import IndexWriter
@@ -103,8 +102,8 @@ class _Segment:
         tfs, concepts = (stack(rows, dtype=np.uint32) for rows in (self._terms, self._concepts))
         ids = np.arange(self._interpreter.size)
         postings = {
-            TEXT: self._inverted(tfs, [terms[number] for number in order], np.argsort(order)),
-            layout.CONCEPTS: self._inverted(concepts, layout.concept_terms(ids), ids),
+            TEXT: invert_rows(tfs, [terms[number] for number in order], np.argsort(order)),
+            layout.CONCEPTS: invert_rows(concepts, layout.concept_terms(ids), ids),
         }
         stored = {name: [document[name] for document in self._stored] for name in self._stored[0]}
         writer.add_segment(postings, stored | {layout.CONCEPTS: layout.pack_concepts(concepts)})
@@ -113,6 +112,3 @@ class _Segment:
         top = self._interpreter.vectors(texts).top_k(layout.CONCEPTS_PER_TEXT).unit()
         steps = np.rint(top.values * layout.WEIGHT_STEPS).astype(np.uint32)
         return Rows(top.starts, top.ids.astype(np.uint32), steps).where(steps > 0)
-
-    def _inverted(self, rows: Rows, vocabulary: list[bytes], ranks: Array) -> FieldPostings:
-        return invert([whole_part(rows, ranks.astype(np.int32))].__iter__, vocabulary, rows.row_count, self._threads)

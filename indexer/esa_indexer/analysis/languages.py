@@ -2,6 +2,8 @@
 
 import re
 
+import Stemmer
+
 from esa_indexer.base.errors import InputError
 
 STEMMERS = {
@@ -45,7 +47,5 @@ def stop_words(code: str) -> frozenset[str]:
 
 
 def stemmer_name(code: str) -> str | None:
-    import Stemmer
-
     name = STEMMERS.get(code)
     return name if name in Stemmer.algorithms() else None

@@ -4,6 +4,8 @@ import hashlib
 from collections.abc import Sequence
 from typing import Any
 
+import Stemmer
+
 from esa_indexer.analysis.languages import stemmer_name
 from esa_indexer.base.errors import BadIndexError
 
@@ -22,8 +24,6 @@ def sample_of(texts: Sequence[str]) -> str:
 
 def record_stems(language: str, text: str) -> dict[str, str] | None:
     """What to store with an index, given a sample of its text. None for a language with no stemmer."""
-    import Stemmer
-
     if not (stemmer := stemmer_name(language)):
         return None
     sample = " ".join(sorted({*filter(str.isalpha, text.lower().split()), *_KNOWN_TO_CHANGE}))
@@ -39,7 +39,5 @@ def check_stems(record: dict[str, Any], where: str) -> None:
 
 
 def _digest(stemmer: str, sample: str) -> str:
-    import Stemmer
-
     stems = Stemmer.Stemmer(stemmer, 0).stemWords(sample.split())
     return hashlib.sha256(" ".join(stems).encode()).hexdigest()

@@ -7,6 +7,7 @@ import string
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
+import Stemmer
 from whoosh import analysis
 
 from esa_indexer.analysis.word_table import make_byte_map
@@ -77,8 +78,6 @@ class _BulkAnalyzer:
         self._stop = steps[analysis.StopFilter]
         self._stem: Callable[[list[str]], list[str]] = list
         if analysis.PyStemmerFilter in steps:
-            import Stemmer
-
             self._stem = Stemmer.Stemmer(steps[analysis.PyStemmerFilter].lang, 0).stemWords
 
     def __call__(self, words: list[str]) -> tuple[list[str], list[int]]:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import Stemmer
 
 from esa_indexer.base.array_file import read_arrays, write_arrays
+from esa_indexer.base.folders import file_stamp
 from esa_indexer.base.progress import progress_bar
 from esa_indexer.base.threads import map_ahead
 from esa_indexer.building.executors import open_workers
@@ -34,17 +35,11 @@ def job_name(sources: Sequence[Source], rules: Sequence[Rules], language: str, o
     files = [*(file for source in sources for file in source.files), *options.pages]
     if not all(file.is_file() for file in files):
         return None
-    job = [*map(_state, files)], [own.articles_only for own in rules], language, options, Stemmer.version()
+    job = [*map(file_stamp, files)], [own.articles_only for own in rules], language, options, Stemmer.version()
     digest = hashlib.sha256(ascii(job).encode())
     for module in sorted(Path(__file__).parents[1].rglob("*.py")):
         digest.update(module.read_bytes())
     return digest.hexdigest()[:24]
-
-
-def _state(file: Path) -> tuple[str, int, int, int]:
-    """A copy can keep a file's size and its time of modification, but not its time of change."""
-    state = file.stat()
-    return str(file.resolve()), state.st_size, state.st_mtime_ns, state.st_ctime_ns
 
 
 def count_sources(

@@ -34,11 +34,12 @@ def used_terms(counts: Rows, docs: Array, term_count: int) -> tuple[Array, Array
     return terms.astype(np.int32), dfs[terms]
 
 
-def whole_part(counts: Rows, ranks: Array) -> SegmentPart:
-    """The part for counts that have a row for every document of a segment, and a rank for every term."""
+def invert_rows(counts: Rows, vocabulary: Sequence[bytes], ranks: Array) -> FieldPostings:
+    """For counts that have a row for every document of a segment. `ranks` is as in `SegmentPart`, for every term."""
     docs = np.arange(counts.row_count)
     terms, dfs = used_terms(counts, docs, len(ranks))
-    return SegmentPart(counts, docs, terms, dfs, ranks[terms])
+    part = SegmentPart(counts, docs, terms, dfs, ranks[terms].astype(np.int32))
+    return invert([part].__iter__, vocabulary, counts.row_count, threads=1)
 
 
 def invert(

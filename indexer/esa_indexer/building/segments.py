@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from esa_indexer.base.rows import Array, Rows, runs, stack, starts_of
+from esa_indexer.base.rows import Array, runs, stack, starts_of
 from esa_indexer.base.threads import together
-from esa_indexer.building.inversion import SegmentPart, invert, whole_part
+from esa_indexer.building.inversion import SegmentPart, invert, invert_rows
 from esa_indexer.building.selection import ChosenConcepts, ShardFile
 from esa_indexer.building.shard import COUNTED_FIELDS, Shard
 from esa_indexer.building.vocabulary import MergedVocabulary
@@ -41,27 +41,22 @@ class SegmentBuilder:
 
     def _write_segment(self, writer: IndexWriter, numbers: list[int]) -> None:
         first, stop = self._first_concepts[[numbers[0], numbers[-1] + 1]].tolist()
-        vocabulary = self._vocabulary
-        inverted = partial(invert, doc_count=stop - first, threads=self._threads)
 
-        def shard_parts(field: str) -> Iterator[SegmentPart]:
-            return (vocabulary.shard_part(number, field, first) for number in numbers)
+        def counted(field: str) -> FieldPostings:
+            def parts() -> Iterator[SegmentPart]:
+                return (self._vocabulary.shard_part(number, field, first) for number in numbers)
 
-        def links() -> FieldPostings:
-            rows = self._links(numbers)
-            titles, ranks = self._sorted_titles if len(rows.ids) else ([], np.zeros(0, np.int32))
-            return inverted([whole_part(rows, ranks)].__iter__, titles)
+            return invert(parts, self._vocabulary.terms, stop - first, self._threads)
 
         tasks: dict[str, Callable[[], Any]] = {
-            **{field: partial(inverted, partial(shard_parts, field), vocabulary.terms) for field in COUNTED_FIELDS},
-            ALIASES: partial(inverted, [vocabulary.alias_part(first, stop)].__iter__, vocabulary.terms),
-            LINKS: links,
+            **{field: partial(counted, field) for field in COUNTED_FIELDS},
+            ALIASES: partial(self._vocabulary.alias_postings, first, stop),
+            LINKS: partial(self._links, numbers),
         }
         columns, *postings = together([partial(self._columns, numbers), *tasks.values()], self._threads)
         writer.add_segment(dict(zip(tasks, postings, strict=True)), columns)
 
-    def _links(self, numbers: list[int]) -> Rows:
-        """For each concept of these shards, the concepts that it links to."""
+    def _links(self, numbers: list[int]) -> FieldPostings:
         chosen = self._chosen
         concepts = chosen.concepts.astype(np.int32)
         by_shard = (
@@ -69,7 +64,8 @@ class SegmentBuilder:
             for n in numbers
         )
         links = stack(own.renumbered(concepts) for own in by_shard)
-        return links._replace(values=np.ones_like(links.ids))
+        titles, ranks = self._sorted_titles if len(links.ids) else ([], np.zeros(0, np.int32))
+        return invert_rows(links._replace(values=np.ones_like(links.ids)), titles, ranks)
 
     @cached_property
     def _sorted_titles(self) -> tuple[list[bytes], Array]:

@@ -12,10 +12,11 @@ from esa_indexer.analysis.word_table import WordTable, pack_words, pick_words, u
 from esa_indexer.base.array_file import map_arrays, write_arrays
 from esa_indexer.base.rows import Array, Rows, from_entries, grown
 from esa_indexer.base.threads import map_ahead, map_threads
-from esa_indexer.building.inversion import SegmentPart, used_terms, whole_part
+from esa_indexer.building.inversion import SegmentPart, invert_rows, used_terms
 from esa_indexer.building.selection import ChosenConcepts, ShardFile
 from esa_indexer.building.shard import COUNTED_FIELDS, Shard
 from esa_indexer.index.columns import TITLE
+from esa_indexer.index.postings import FieldPostings
 from esa_indexer.index.schema import ALIASES, LEAD, TEXT
 
 _LEAST_ALIASES_TO_MERGE = 1 << 22
@@ -94,8 +95,8 @@ class MergedVocabulary:
         docs = self._chosen.concepts[self._chosen.of_shard(number)] - first_concept
         return SegmentPart(Shard(self._shards[number].path).counts(field), docs, terms, dfs, self._ranks[field][ids])
 
-    def alias_part(self, first_concept: int, stop_concept: int) -> SegmentPart:
-        return whole_part(self._aliases.between(first_concept, stop_concept), self._ranks[ALIASES])
+    def alias_postings(self, first_concept: int, stop_concept: int) -> FieldPostings:
+        return invert_rows(self._aliases.between(first_concept, stop_concept), self.terms, self._ranks[ALIASES])
 
     def _find_terms(self, number: int) -> _ShardTerms:
         shard, chosen = Shard(self._shards[number].path), self._chosen

@@ -17,16 +17,20 @@ _LOCK = "lock"
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
+def holds_only_an_index(folder: Path) -> bool:
+    """True for an empty folder too."""
+    return all(is_index_file(name) or name.startswith(".") for name in os.listdir(folder))
+
+
 def check_destination(index: Path, overwrite: bool) -> None:
     if not index.exists():
         return
     if not index.is_dir():
         raise BuildError(f"{index} is a file. Give a folder for the index.")
-    names = [name for name in os.listdir(index) if not name.startswith(".")]
-    if generations(names):
+    if generations(os.listdir(index)):
         if not overwrite:
             raise BuildError(f"{index} already holds an index. Use --overwrite (overwrite=True) to replace it.")
-    elif not all(map(is_index_file, names)):
+    elif not holds_only_an_index(index):
         raise BuildError(f"{index} is not empty and is no index, so it is left alone. Give a new or empty folder.")
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from esa_indexer.base.errors import InputError
 from esa_indexer.base.folders import cache_folder, data_folder
-from esa_indexer.index.whoosh_format.toc import is_index_file
+from esa_indexer.index.workspace import holds_only_an_index
 from esa_indexer.sources.wiki.download import fetch_dump, is_wiki_name
 
 WORDNET = "wordnet"
@@ -51,4 +51,4 @@ def _is_name(item: Any) -> bool:
     if not (isinstance(item, str) and (item == WORDNET or is_wiki_name(item))):
         return False
     # An index is no source: `esa build simplewiki --index simplewiki --overwrite` still means the wiki.
-    return all(map(is_index_file, os.listdir(item))) if os.path.isdir(item) else not os.path.exists(item)
+    return holds_only_an_index(Path(item)) if os.path.isdir(item) else not os.path.exists(item)
