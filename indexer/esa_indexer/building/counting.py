@@ -10,6 +10,7 @@ from typing import NamedTuple
 import Stemmer
 
 from esa_indexer.base.array_file import read_arrays, write_arrays
+from esa_indexer.base.folders import file_stamp
 from esa_indexer.base.progress import progress_bar
 from esa_indexer.base.threads import map_ahead
 from esa_indexer.building.executors import open_workers
@@ -34,17 +35,11 @@ def job_name(sources: Sequence[Source], rules: Sequence[Rules], language: str, o
     files = [*(file for source in sources for file in source.files), *options.pages]
     if not all(file.is_file() for file in files):
         return None
-    job = [*map(_state, files)], [own.articles_only for own in rules], language, options, Stemmer.version()
+    job = [*map(file_stamp, files)], [own.articles_only for own in rules], language, options, Stemmer.version()
     digest = hashlib.sha256(ascii(job).encode())
     for module in sorted(Path(__file__).parents[1].rglob("*.py")):
         digest.update(module.read_bytes())
     return digest.hexdigest()[:24]
-
-
-def _state(file: Path) -> tuple[str, int, int, int]:
-    """A copy can keep a file's size and its time of modification, but not its time of change."""
-    state = file.stat()
-    return str(file.resolve()), state.st_size, state.st_mtime_ns, state.st_ctime_ns
 
 
 def count_sources(
@@ -68,7 +63,7 @@ def count_sources(
             for batch in source.batches():
                 path = folder / str(len(shards))
                 shards.append(ShardFile(path, source, own_rules))
-                # A batch of no size may tell of files that are not read, and so not in the job's name.
+                # A batch of size 0 may count skipped files, which the job's name does not cover, so it is redone.
                 if not batch.size or read_arrays(path) is None:
                     in_flight.append((path, batch.size))
                     yield ShardTask(batch, language, own_rules.articles_only)
