@@ -1,17 +1,18 @@
 """The JSON API. Each route parses, calls the library and writes the answer."""
 
 from collections.abc import Iterable
+from functools import partial
 from itertools import chain
 from typing import Annotated, Any
 
 import numpy as np
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Query, Request
 from starlette.responses import Response
 
 from esa_search.esa import ESA
 from esa_search.explore.highlights import highlight
 from esa_search.explore.standing import BIN_EDGES
-from esa_search.web import answers, limits, requests, schemas
+from esa_search.web import answers, limits, requests, schemas, stoppable
 from esa_search.web.gathering import Gatherer
 from esa_search.web.service import Service
 
@@ -35,41 +36,43 @@ def routes(service: Service) -> APIRouter:
 def _add_single_texts(router: APIRouter, service: Service) -> None:
     answer, gatherer = service.lanes.answer, Gatherer(service.lanes.main)
 
-    async def look_up(text: str, k: int, highlighted: bool) -> Response:
+    async def look_up(request: Request, text: str, k: int, highlighted: bool) -> Response:
         def work(esa: ESA) -> dict[str, Any]:
             concepts = esa.concepts(text, k)
             pieces = {"pieces": highlight(esa, text, (one.id for one in concepts))} if highlighted else {}
             return {"concepts": concepts, "unknown": esa.unknown_words(text)} | pieces
 
         if highlighted or len(text) + k > _BRIEF:
-            return await answer(work, len(text) + k)
+            return await answer(request, work, len(text) + k)
         found = await gatherer.concepts(text, k)
         return answers.json_response({"concepts": found, "unknown": service.lanes.main.unknown_words(text)})
 
     @router.get("/concepts", response_model=schemas.CONCEPTS)
     async def get_concepts(
-        text: Annotated[str, Query(max_length=limits.TEXT_CHARACTERS, examples=["Jaguar car models"])], k: _QueryK = 10
+        request: Request,
+        text: Annotated[str, Query(max_length=limits.TEXT_CHARACTERS, examples=["Jaguar car models"])],
+        k: _QueryK = 10,
     ) -> Response:
         """The concepts that a text evokes, best first, and the words that the index does not know."""
-        return await look_up(text, k, False)
+        return await look_up(request, text, k, False)
 
     @router.post("/concepts", response_model=schemas.CONCEPTS)
-    async def concepts(body: requests.LookUp) -> Response:
+    async def concepts(request: Request, body: requests.LookUp) -> Response:
         """The same, for a text that is too long or too private for a URL."""
-        return await look_up(body.text, body.k, body.highlight)
+        return await look_up(request, body.text, body.k, body.highlight)
 
     @router.post("/relatedness", response_model=schemas.RELATEDNESS)
-    async def relatedness(body: requests.Pair) -> Response:
+    async def relatedness(request: Request, body: requests.Pair) -> Response:
         """How related two texts are, from 0 to 1."""
 
         def work(esa: ESA) -> dict[str, Any]:
             unknown = {"unknown_a": esa.unknown_words(body.a), "unknown_b": esa.unknown_words(body.b)}
             return {"score": esa.relatedness(body.a, body.b)} | unknown
 
-        return await answer(work, len(body.a) + len(body.b))
+        return await answer(request, work, len(body.a) + len(body.b))
 
     @router.post("/explain", response_model=schemas.EXPLANATION)
-    async def explain(body: requests.PairToExplain) -> Response:
+    async def explain(request: Request, body: requests.PairToExplain) -> Response:
         """The shared concepts that make up a score, and the words behind them."""
 
         def work(esa: ESA) -> dict[str, Any]:
@@ -78,12 +81,13 @@ def _add_single_texts(router: APIRouter, service: Service) -> None:
             texts = {"pieces_a": body.a, "pieces_b": body.b} if body.highlight else {}
             return vars(explanation) | {name: highlight(esa, text, ids) for name, text in texts.items()}
 
-        return await answer(work, len(body.a) + len(body.b) + body.k)
+        return await answer(request, work, len(body.a) + len(body.b) + body.k)
 
     @router.post("/standing", response_model=schemas.STANDING)
-    async def standing(body: requests.Pair) -> Response:
+    async def standing(request: Request, body: requests.Pair) -> Response:
         """Where a score stands among unrelated pairs of about the same lengths."""
         return await answer(
+            request,
             lambda esa: service.unrelated.standing(body.a, body.b, esa)._asdict() | {"edges": BIN_EDGES},
             len(body.a) + len(body.b),
         )
@@ -93,32 +97,44 @@ def _add_batches(router: APIRouter, service: Service) -> None:
     answer = service.lanes.answer
 
     @router.post("/classify", response_model=schemas.CLASSIFICATIONS)
-    async def classify(body: requests.TextsToClassify) -> Response:
+    async def classify(request: Request, body: requests.TextsToClassify) -> Response:
         """The closest label for each text, and the concepts that decided it."""
 
         def work(esa: ESA) -> dict[str, Any]:
-            results = esa.classify(body.texts, body.labels, refine=body.refine, k=body.k)
-            return {"results": [{"label": r.label, "score": r.score, "concepts": r.concepts} for r in results]}
+            def results(texts: list[str]) -> list[dict[str, Any]]:
+                found = esa.classify(texts, body.labels, refine=body.refine, k=body.k)
+                return [{"label": one.label, "score": one.score, "concepts": one.concepts} for one in found]
+
+            # Refining learns from all the texts at once.
+            return {"results": results(body.texts) if body.refine else stoppable.map_chunks(esa, results, body.texts)}
 
         descriptions = body.labels.values() if isinstance(body.labels, dict) else ()
-        return await answer(work, _size(body.texts, body.labels, descriptions) + len(body.texts) * body.k)
+        return await answer(request, work, _size(body.texts, body.labels, descriptions) + len(body.texts) * body.k)
 
     @router.post("/batch/concepts", response_model=schemas.CONCEPT_LISTS)
-    async def batch_concepts(body: requests.LookUps) -> Response:
+    async def batch_concepts(request: Request, body: requests.LookUps) -> Response:
         """The concepts of each text."""
-        size = _size(body.texts) + len(body.texts) * body.k
-        return await answer(lambda esa: {"concepts": esa.concepts_batch(body.texts, body.k)}, size)
+
+        def work(esa: ESA) -> dict[str, Any]:
+            return {"concepts": stoppable.map_chunks(esa, partial(esa.concepts_batch, k=body.k), body.texts)}
+
+        return await answer(request, work, _size(body.texts) + len(body.texts) * body.k)
 
     @router.post("/batch/relatedness", response_model=schemas.SCORES)
-    async def batch_relatedness(body: requests.Pairs) -> Response:
+    async def batch_relatedness(request: Request, body: requests.Pairs) -> Response:
         """The relatedness of each pair."""
-        return await answer(lambda esa: {"scores": esa.relatedness_pairs(body.pairs)}, _size(*body.pairs))
+
+        def work(esa: ESA) -> dict[str, Any]:
+            return {"scores": stoppable.map_chunks(esa, esa.relatedness_pairs, body.pairs)}
+
+        return await answer(request, work, _size(*body.pairs))
 
     @router.post("/batch/matrix", response_model=schemas.SCORE_ROWS)
-    async def batch_matrix(body: requests.Grid) -> Response:
+    async def batch_matrix(request: Request, body: requests.Grid) -> Response:
         """The relatedness of each text, a row each, to each of the others."""
         return await answer(
-            lambda esa: {"scores": np.ascontiguousarray(esa.relatedness_matrix(body.texts, body.others))},
+            request,
+            lambda esa: {"scores": stoppable.relatedness_matrix(esa, body.texts, body.columns)},
             _size(body.texts, body.columns) + len(body.texts) * len(body.columns),
         )
 
@@ -128,20 +144,22 @@ def _add_browsing(router: APIRouter, service: Service) -> None:
 
     @router.get("/titles", response_model=schemas.TITLES)
     async def titles(
-        text: Annotated[str, Query(max_length=limits.TITLE_CHARACTERS, examples=["jag"])], k: _QueryK = 10
+        request: Request,
+        text: Annotated[str, Query(max_length=limits.TITLE_CHARACTERS, examples=["jag"])],
+        k: _QueryK = 10,
     ) -> Response:
         """The concepts whose titles complete a text, the likeliest first."""
-        return await answer(lambda _: {"concepts": service.titles.complete(text, k)})
+        return await answer(request, lambda _: {"concepts": service.titles.complete(text, k)})
 
     @router.get("/neighbours", response_model=schemas.NEIGHBOURHOOD)
-    async def neighbours(id: Annotated[int, Query(ge=0, examples=[0])], k: _QueryK = 10) -> Response:
+    async def neighbours(request: Request, id: Annotated[int, Query(ge=0, examples=[0])], k: _QueryK = 10) -> Response:
         """A concept's strongest words and nearest concepts."""
 
         def work(esa: ESA) -> dict[str, Any]:
             found = {"words": esa.concept_words(id, k), "nearest": esa.related_concepts(id, k)}
             return {"concept": esa.knowledge.catalogue.concepts(np.array([id]), np.ones(1))[0]} | found
 
-        return await answer(work)
+        return await answer(request, work)
 
     @router.get("/info", response_model=schemas.INFO)
     async def info() -> Response:

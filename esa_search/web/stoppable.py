@@ -3,7 +3,7 @@
 No result depends on the rest of its batch, so the chunks' results are those of the whole.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -17,7 +17,7 @@ MATRIX_CHARACTERS = 1 << 20
 """For each side of a block. Smaller blocks would repeat work that the library does once."""
 
 
-def map_chunks(esa: ESA, batch_call: Callable[[list[Any]], list[Any]], items: list[Any]) -> list[Any]:
+def map_chunks(esa: ESA, batch_call: Callable[[list[Any]], Iterable[Any]], items: list[Any]) -> list[Any]:
     """`batch_call(items)`, for texts or pairs of texts."""
     sizes = [len(item) if isinstance(item, str) else sum(map(len, item)) for item in items]
     return [result for chunk in _chunks(sizes, CHARACTERS_PER_THREAD * esa.jobs) for result in batch_call(items[chunk])]
