@@ -7,6 +7,7 @@ from numbers import Real
 from typing import Any
 
 from whoosh import analysis, fields
+from whoosh.analysis.analyzers import CompositeAnalyzer  # whoosh3 does not export it from `analysis`
 
 from esa_indexer.base.errors import BadIndexError, InputError
 from esa_indexer.index.columns import TITLE
@@ -82,7 +83,7 @@ def _is_prose(kind: Any) -> bool:
 
 
 def _steps(analyzer: Any) -> list[Any]:
-    if isinstance(analyzer, analysis.CompositeAnalyzer):
+    if isinstance(analyzer, CompositeAnalyzer):
         return [step for item in analyzer.items for step in _steps(item)]
     if isinstance(analyzer, analysis.MultiFilter):
         return [step for item in analyzer.filters.values() for step in _steps(item)]

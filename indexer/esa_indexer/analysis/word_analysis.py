@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import Stemmer
 from whoosh import analysis
+from whoosh.analysis.analyzers import CompositeAnalyzer  # whoosh3 does not export it from `analysis`
 
 from esa_indexer.analysis.word_table import make_byte_map
 from esa_indexer.base.rows import Array
@@ -34,7 +35,7 @@ def terms_of(analyzer: Any, text: str) -> list[str]:
 
 def word_analysis(analyzer: Any) -> WordAnalysis | None:
     """None if the analyzer must see whole texts."""
-    tokenizer, *filters = analyzer.items if type(analyzer) is analysis.CompositeAnalyzer else [analyzer]
+    tokenizer, *filters = analyzer.items if type(analyzer) is CompositeAnalyzer else [analyzer]
     if type(tokenizer) is not analysis.RegexTokenizer or tokenizer.gaps:
         return None
     if tokenizer.expression.pattern.startswith(_OUR_PATTERN_START) and _are_our_filters(filters):

@@ -1,7 +1,6 @@
 """Indexes that real applications, forks and Python 2 wrote."""
 
 import json
-import os
 import subprocess
 import sys
 from importlib.util import find_spec
@@ -13,11 +12,10 @@ from whoosh import analysis, index
 from esa_indexer.base.errors import BadIndexError
 from esa_search import ESA, optimize
 from support.corpus import ANIMALS_AND_THINGS
+from support.forks import FORK_PYTHONS
 from support.stock import RECIPES, assert_same_scores, our_postings, plain_schema, stock_postings, write
 
 HERE = Path(__file__).parent
-RELOADED_PYTHON = os.environ.get("ESA_TEST_RELOADED_PYTHON")
-"""The interpreter of an environment with whoosh-reloaded, which cannot stand beside Whoosh."""
 LIVE = ANIMALS_AND_THINGS[:-1]
 
 
@@ -51,9 +49,9 @@ def test_flask_whooshee(folder, tmp_path):
     assert_scores_as(clean, folder / "article", tmp_path / "copy")
 
 
-@pytest.mark.skipif(not RELOADED_PYTHON, reason="needs ESA_TEST_RELOADED_PYTHON")
-def test_whoosh_reloaded(folder, tmp_path):
-    run_writer("with_whoosh.py", folder, RELOADED_PYTHON)
+@pytest.mark.parametrize("fork", FORK_PYTHONS)
+def test_forks(folder, tmp_path, fork):
+    run_writer("with_whoosh.py", folder, FORK_PYTHONS[fork])
     for field in None, "counted":
         assert_scores_as(write(tmp_path / "clean", LIVE), folder, tmp_path / "copy", field=field)
 

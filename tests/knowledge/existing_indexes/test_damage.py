@@ -105,7 +105,7 @@ def test_a_deflate_bomb(folder, place, monkeypatch):
         bomb = zlib.compress(bytes(2 << 20))
         monkeypatch.setattr(whoosh3, "zlib", SimpleNamespace(compress=lambda data, level: bomb))
     title = "Cat" if place == "postings" else "x" * (2 << 20)
-    write(folder, [(title, "purrs")], fields.Schema(title=fields.STORED, body=fields.TEXT))
+    write(folder, [(title, "purrs " * 100)], fields.Schema(title=fields.STORED, body=fields.TEXT))
     with pytest.raises(BadIndexError, match="inflates to over 1 MB"):
         ESA(folder)
 

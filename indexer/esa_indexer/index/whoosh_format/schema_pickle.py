@@ -37,6 +37,7 @@ _STOCK_NAMES = {
         )
     },
 }  # fmt: skip
+_WHOOSH3_NAMES = {("whoosh.analysis.filters", "CJKFilter"), ("whoosh.analysis.tokenizers", "NormalizingRegexTokenizer")}
 _BUILTINS = ("builtins", "__builtin__")
 _UNUSED = {
     *((module, name) for module in _BUILTINS for name in ("float", "int", "long")),
@@ -67,6 +68,11 @@ class _SchemaUnpickler(CarefulUnpickler):
     def find_class(self, module: str, name: str) -> Any:
         if name in _STOCK_NAMES.get(module, "").split():
             return getattr(import_module(module), name)
+        if (module, name) in _WHOOSH3_NAMES:
+            if hasattr(import_module(module), name):
+                return getattr(import_module(module), name)
+            self.unknown.append(f"whoosh3's {name}")
+            return stand_in(module, name)
         if (module, name) in _REPLACED:
             return _REPLACED[module, name]
         if module in _BUILTINS and name == "getattr":

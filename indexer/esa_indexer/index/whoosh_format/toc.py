@@ -12,6 +12,7 @@ from typing import Any
 
 from whoosh.util.varints import read_varint
 
+from esa_indexer.analysis.forks import warn_of_overwritten_fork
 from esa_indexer.base.errors import BadIndexError, UntrustedIndexError
 from esa_indexer.index.whoosh_format.files import IndexFiles, reporting_damage
 from esa_indexer.index.whoosh_format.pickles import StandIn, load_inert, load_trusted, untrusted
@@ -52,6 +53,7 @@ def is_index_file(file_name: str) -> bool:
 
 def read_contents(files: IndexFiles, index_name: str, generation: int, trust: bool, schema: Any = None) -> Contents:
     """A given `schema` is used in place of the stored one."""
+    warn_of_overwritten_fork()
     file_name = f"_{index_name}_{generation}.toc"
     with reporting_damage(files, file_name):
         source = io.BytesIO(files.read(file_name))
