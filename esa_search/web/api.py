@@ -22,7 +22,7 @@ _QueryK = Annotated[int, Query(ge=1, le=limits.K)]
 _REFUSALS: dict[int | str, dict[str, Any]] = {
     413: {"model": schemas.REFUSAL, "description": f"The body is over {limits.BODY_BYTES:,} bytes."},
     422: {"model": schemas.REFUSAL, "description": "A value cannot be used, or is over a limit."},
-    503: {"model": schemas.REFUSAL, "description": "Too many large requests are waiting."},
+    503: {"model": schemas.REFUSAL, "description": "Too many large requests are waiting, or the server is stopping."},
 }
 
 

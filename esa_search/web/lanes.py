@@ -36,12 +36,16 @@ class Lanes:
             esa, turns = self.bulk, self._bulk_turns
         else:
             return refusal(503, f"{MOST_WAITING} large requests are already waiting. Try again later.")
-        with CancelScope() as wanted:
-            watcher = asyncio.create_task(_cancel_on_disconnect(request, wanted))
-            try:
+        wanted = CancelScope()
+        watcher = asyncio.create_task(_cancel_on_disconnect(request, wanted))
+        try:
+            with wanted:
                 return await to_thread.run_sync(lambda: json_response(work(esa)), limiter=turns)
-            finally:
-                watcher.cancel()
+        except asyncio.CancelledError:
+            wanted.cancel()  # the server is stopping, and its process would wait for the thread
+            return refusal(503, "The server is stopping.")
+        finally:
+            watcher.cancel()
         return Response(status_code=_CLIENT_CLOSED_REQUEST)
 
 

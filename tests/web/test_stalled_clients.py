@@ -10,7 +10,7 @@ from http.client import HTTPResponse, IncompleteRead
 
 import pytest
 
-from esa_search.web import connections, lanes, limits, stoppable
+from esa_search.web import connections, lanes, limits, server, stoppable
 
 GET = b"GET /api/concepts?text=purrs HTTP/1.1\r\nHost: localhost\r\n\r\n"
 STALL_SECONDS = 0.5
@@ -194,6 +194,18 @@ def test_a_running_batch_stops_once_its_client_has_gone(client, connect, service
     gate.opened.set()
     assert client.post("/api/relatedness", json={"a": "cat", "b": "dog"}).status_code == 200  # next in the lane
     assert len(gate.calls) == 1
+
+
+def test_a_running_batch_stops_with_the_server(serving, connect, service, monkeypatch):
+    use_tiny_chunks(monkeypatch)
+    monkeypatch.setattr(server, "_SHUTDOWN_SECONDS", 0.01)
+    gate, threads_before = Gate(monkeypatch, service, "concepts_batch"), set(threading.enumerate())
+    with serving(service) as client:
+        connection = connect(client, post("batch/concepts", texts=TEXTS))
+        wait_until(lambda: gate.calls)
+    gate.opened.set()
+    wait_until(lambda: set(threading.enumerate()) <= threads_before)
+    assert (response_of(connection).status, len(gate.calls)) == (503, 1)
 
 
 @pytest.mark.parametrize(
