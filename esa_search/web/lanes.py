@@ -42,7 +42,6 @@ class Lanes:
             with wanted:
                 return await to_thread.run_sync(lambda: json_response(work(esa)), limiter=turns)
         except asyncio.CancelledError:
-            wanted.cancel()  # the server is stopping, and its process would wait for the thread
             return refusal(503, "The server is stopping.")
         finally:
             watcher.cancel()
@@ -50,6 +49,9 @@ class Lanes:
 
 
 async def _cancel_on_disconnect(request: Request, scope: CancelScope) -> None:
-    while (await request.receive())["type"] != "http.disconnect":
-        pass
-    scope.cancel()
+    """Also when the server stops, which cancels this task. Otherwise its process would wait for the whole batch."""
+    try:
+        while (await request.receive())["type"] != "http.disconnect":
+            pass
+    finally:
+        scope.cancel()

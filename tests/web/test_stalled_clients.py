@@ -1,5 +1,6 @@
 """Clients that stall are dropped, clients that keep up are not, and no work is done for one that has gone."""
 
+import asyncio
 import json
 import select
 import socket
@@ -197,15 +198,22 @@ def test_a_running_batch_stops_once_its_client_has_gone(client, connect, service
 
 
 def test_a_running_batch_stops_with_the_server(serving, connect, service, monkeypatch):
-    use_tiny_chunks(monkeypatch)
+    started, stopped = threading.Event(), threading.Event()
+
+    def endless(texts, k):
+        started.set()
+        with pytest.raises(asyncio.CancelledError):
+            wait_until(stoppable.check_cancelled)
+        stopped.set()
+        return []
+
     monkeypatch.setattr(server, "_SHUTDOWN_SECONDS", 0.01)
-    gate, threads_before = Gate(monkeypatch, service, "concepts_batch"), set(threading.enumerate())
+    monkeypatch.setattr(service.lanes.main, "concepts_batch", endless)
     with serving(service) as client:
         connection = connect(client, post("batch/concepts", texts=TEXTS))
-        wait_until(lambda: gate.calls)
-    gate.opened.set()
-    wait_until(lambda: set(threading.enumerate()) <= threads_before)
-    assert (response_of(connection).status, len(gate.calls)) == (503, 1)
+        assert started.wait(30)
+    assert stopped.wait(30)
+    assert response_of(connection).status == 503
 
 
 @pytest.mark.parametrize(
