@@ -27,12 +27,16 @@ class Location:
         if self.place is not None:
             return Index(self.place, self.index_name, self.trust, self.schema, earlier)
         try:
-            return Index(starter_folder(), earlier=earlier)
-        except BadIndexError:  # some of the cache's files have been deleted
-            return Index(starter_folder(rebuild=True))
+            index = Index(starter_folder(), earlier=earlier)
+            index.check_whole()  # it is small, and damage that a later query found could not be mended
+        except BadIndexError:
+            index = Index(starter_folder(rebuild=True))
+        return index
 
 
 def locate(index: Any, index_name: str | None, trust: bool) -> Location:
+    if isinstance(index, Location):
+        return index
     if index is None:
         index = os.environ.get("ESA_INDEX") or None
     if index is None:

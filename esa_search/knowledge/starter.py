@@ -1,5 +1,6 @@
 """The starter index, built from the bundled word counts on first use."""
 
+import shutil
 import sys
 from functools import cache
 from pathlib import Path
@@ -37,6 +38,7 @@ def _built(folder: Path, rebuild: bool) -> Path:
         if rebuild or not any(folder.glob("*.toc")):  # another process may have built it while we waited
             if sys.stderr and sys.stderr.isatty():
                 print("Building the starter index. This happens once.", file=sys.stderr)
+            shutil.rmtree(folder, ignore_errors=True)  # a build would refuse what is too damaged to recognise
             build([vital_articles(), wordnet()], folder, overwrite=True)
     return folder
 

@@ -49,7 +49,7 @@ def test_an_index_is_replaced_only_on_request_and_other_files_stay(index):
     assert titles(index) == ["Old"]
     build(NEW, index, overwrite=True)
     assert titles(index) == ["New"]
-    assert files & set(os.listdir(index)) == {"notes.txt"}
+    assert files & set(os.listdir(index)) == {"notes.txt", "MAIN_WRITELOCK"}
     assert reader.concepts("earlier")[0].title == "Old"
     assert os.listdir(index.parent) == ["index"]
 

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from esa_search import ESA
+from esa_search import ESA, Collection
 from esa_search.knowledge.starter import starter_folder
 
 
@@ -41,6 +41,18 @@ def test_a_troubled_cache_changes_nothing(trouble, tmp_path, monkeypatch):
         shutil.copytree(starter_folder(), cache / starter_folder().name, ignore=shutil.ignore_patterns("*.pst"))
     monkeypatch.setenv("ESA_CACHE", str(cache))
     assert ESA().relatedness("cat", "mouse") == expected
+
+
+@pytest.mark.parametrize("pattern", ["*.pst", "*.toc"])
+def test_a_damaged_starter_is_rebuilt(pattern, tmp_path, monkeypatch):
+    notes = Collection.build([("Vet", "The cat purrs.")], tmp_path / "notes")
+    (path,) = shutil.copytree(starter_folder(), tmp_path / starter_folder().name).glob(pattern)
+    damaged = bytearray(path.read_bytes())
+    damaged[len(damaged) // 2] ^= 1
+    path.write_bytes(damaged)
+    monkeypatch.setenv("ESA_CACHE", str(tmp_path))
+    assert Collection(notes.folder).search("feline") == notes.search("feline") != []
+    assert not path.exists() or path.read_bytes() != damaged
 
 
 def test_a_look_up_imports_nothing_heavy():

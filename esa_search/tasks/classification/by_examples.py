@@ -112,7 +112,9 @@ class ESAClassifier(IndexEstimator):
     def scorer(self) -> Scorer:
         """The fitted engine, for this package's own use."""
         if not hasattr(self, "classes_"):
-            raise InputError("This ESAClassifier is not fitted yet. Call fit(texts, classes) first.")
+            from esa_search.tasks.classification.not_fitted import NotFittedError
+
+            raise NotFittedError("This ESAClassifier is not fitted yet. Call fit(texts, classes) first.")
         interpreter = self._interpreter()
         if self._scorer is None or self._scorer.interpreter is not interpreter:
             dots = ClassDots(self._vectors, interpreter.size)

@@ -44,7 +44,7 @@ def optimize(
     location = locate(source, index_name, trust)
     if isinstance(location.place, Path) and location.place.resolve() == folder.resolve():
         raise InputError(f"{folder} is the index that is being copied. Give another folder.")
-    with IndexWriter.open(folder, overwrite, worker_count(None)) as writer:
+    with IndexWriter(folder, overwrite, worker_count(None)) as writer:
         knowledge = KnowledgeBase(OpenOptions(location, field, title_field, analyzer))
         original, is_build = knowledge.index, knowledge.fields.has_lead_and_title
         names = [*knowledge.fields.text, LEAD, TITLE] if is_build else knowledge.fields.text
@@ -57,7 +57,8 @@ def optimize(
         writer.add_segment({name: _live_postings(original, name) for name in copied}, columns)
         if is_build and (forms := original.surface_forms()):
             writer.add_surface_forms(forms)
-        writer.commit(schema, original.notes if is_build else Notes(fields=knowledge.fields.text))
+        notes = original.notes if is_build else Notes(fields=knowledge.fields.text)
+        writer.commit(schema, notes, original.folder.glob("*_*.*") if original.folder else ())
     return knowledge.size
 
 

@@ -9,7 +9,7 @@ from esa_indexer.base.errors import BadIndexError
 from esa_indexer.index.reader import Index
 from esa_search.esa import ESA
 from esa_search.knowledge.knowledge_base import KnowledgeBase
-from esa_search.knowledge.starter import starter_folder
+from esa_search.knowledge.location import Location
 from esa_search.scoring.interpreter import Interpreter
 from esa_search.scoring.recipe import Recipe
 
@@ -56,7 +56,7 @@ def open_origin(folder: Path, **changes: Any) -> ESA:
                 f"{folder} was made with {origin['index']}, which cannot be found. "
                 "Say where it is with --index (or pass its ESA)."
             )
-        settings |= {"index": origin["index"] or starter_folder(), **origin["options"]}
+        settings |= {"index": origin["index"] or Location(None), **origin["options"]}
     return ESA(**settings | changes)
 
 

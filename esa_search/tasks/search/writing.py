@@ -10,19 +10,19 @@ import numpy as np
 
 from esa_indexer.analysis import TermCounter, language_code
 from esa_indexer.analysis.stem_check import record_stems, sample_of
-from esa_indexer.base.errors import BuildError, SourceError
+from esa_indexer.base.errors import SourceError
 from esa_indexer.base.progress import progress_bar
 from esa_indexer.base.rows import Rows, stack
 from esa_indexer.base.threads import map_threads
 from esa_indexer.building.inversion import invert_rows
 from esa_indexer.index.columns import PAGE_ID, SOURCE, TITLE, URL
+from esa_indexer.index.destination import COLLECTION
 from esa_indexer.index.document import Document
 from esa_indexer.index.notes import Notes
-from esa_indexer.index.reader import Index
 from esa_indexer.index.schema import TEXT
 from esa_indexer.index.writer import IndexWriter
 from esa_indexer.sources.detect import open_sources
-from esa_indexer.sources.named import resolve_names
+from esa_indexer.sources.named import resolve_names, users_files
 from esa_indexer.sources.source import ReadOptions, Redirect, Source
 from esa_search.esa import ESA
 from esa_search.scoring.batches import text_chunks
@@ -40,9 +40,7 @@ def write_collection(
 ) -> None:
     knowledge, interpreter = esa.knowledge, esa.interpreter
     language = language_code(language or knowledge.index.notes.language or "en")
-    if any(folder.glob("*.toc")) and not Index(folder).notes.collection:
-        raise BuildError(f"{folder} holds an index that is no collection, so it is left alone. Give another folder.")
-    with IndexWriter.open(folder, overwrite, esa.jobs) as writer:
+    with IndexWriter(folder, overwrite, esa.jobs, COLLECTION) as writer:
         opened = open_sources(resolve_names(sources, None, progress), options)
         schema, sample, skipped = layout.make_collection_schema(language), None, Counter[str]()
         new_segment = partial(_Segment, schema[TEXT].analyzer, interpreter, esa.jobs)
@@ -57,8 +55,8 @@ def write_collection(
             raise SourceError(f"There are no documents with text in {', '.join(one.name for one in opened)}.")
         segment.write(writer)
         origin = describe_origin(knowledge, interpreter) | {"skipped": dict(skipped)}
-        stems = record_stems(language, sample)
-        writer.commit(schema, Notes(language=language, stems=stems, fields={TEXT: 1.0}, collection=origin))
+        notes = Notes(language=language, stems=record_stems(language, sample), fields={TEXT: 1.0}, collection=origin)
+        writer.commit(schema, notes, users_files(opened))
 
 
 def _read(sources: Sequence[Source], skipped: Counter[str], progress: bool) -> Iterator[list[dict[str, Any]]]:

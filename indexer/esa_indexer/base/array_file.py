@@ -1,4 +1,4 @@
-"""Named arrays in one file that is written atomically, checked on reading and mapped, not copied."""
+"""Named arrays in one file that is written atomically and ends in a checksum."""
 
 import json
 import math
@@ -57,13 +57,18 @@ def map_arrays(path: Path) -> dict[str, Array]:
     return _parse_arrays(map_file(path))
 
 
+def checked_arrays(data: Any) -> dict[str, Array] | None:
+    """The arrays in a file's bytes, or None if those are not whole."""
+    view = memoryview(data)
+    return _parse_arrays(view) if xxhash.xxh3_64_digest(view[:-_WORD]) == view[-_WORD:] else None
+
+
 def read_arrays(path: Path) -> dict[str, Array] | None:
-    """The arrays in a file, or None if it is missing or not whole."""
+    """None if the file is missing or not whole. It is not mapped, so whatever happens to it later does no harm."""
     try:
-        view = memoryview(map_file(path))
+        return checked_arrays(path.read_bytes())
     except OSError:
         return None
-    return _parse_arrays(view) if xxhash.xxh3_64_digest(view[:-_WORD]) == view[-_WORD:] else None
 
 
 def pack_strings(name: str, strings: Sequence[str]) -> dict[str, Array]:

@@ -5,9 +5,10 @@ kernel first runs as the plain Python that it is, and is compiled when it has do
 """
 
 import os
+import pickle
 import threading
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -23,6 +24,7 @@ uint64: Any = np.uint64
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 _unregistered_helpers: list[Callable[..., Any]] = []
+_DAMAGED_CACHE = EOFError, pickle.UnpicklingError
 _compiling = threading.RLock()
 
 
@@ -44,7 +46,7 @@ class Kernel:
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self._function = function
-        self._compiled: Callable[..., Any] | None = None
+        self._compiled: Any = None
         self._steps_left = INTERPRETED_STEPS
 
     def __call__(self, *arguments: Any, steps: int) -> Any:
@@ -54,8 +56,10 @@ class Kernel:
             if self._steps_left >= 0:
                 with np.errstate(over="ignore"):  # hashes wrap around on purpose
                     return self._function(*arguments)
+        try:
+            return (self._compiled or self._compile(arguments))(*arguments)
+        except (*_DAMAGED_CACHE, OSError):  # numba met new types, and failed at its cache before the kernel ran
             return self._compile(arguments)(*arguments)
-        return self._compiled(*arguments)
 
     def _compile(self, arguments: tuple[Any, ...]) -> Callable[..., Any]:
         _make_forks_wait()
@@ -64,14 +68,18 @@ class Kernel:
 
             while _unregistered_helpers:
                 numba.extending.register_jitable(_unregistered_helpers.pop())
-            if self._compiled is None:
+            jit: Any = partial(numba.njit, self._function, nogil=True)
+            types = tuple(map(numba.typeof, arguments))
+            try:
                 try:
-                    compiled = numba.njit(self._function, nogil=True, cache=True)
-                except RuntimeError:  # no folder is writable
-                    compiled = numba.njit(self._function, nogil=True)
-                compiled.compile(tuple(map(numba.typeof, arguments)))
-                self._compiled = compiled
-            return self._compiled
+                    (compiled := self._compiled or jit(cache=True)).compile(types)
+                except _DAMAGED_CACHE:
+                    jit(cache=True).recompile()  # with nothing to compile, this only empties the cache
+                    (compiled := jit(cache=True)).compile(types)
+            except (RuntimeError, OSError):  # the cache cannot be read or written
+                (compiled := jit()).compile(types)
+            self._compiled = compiled
+            return compiled
 
 
 @cache

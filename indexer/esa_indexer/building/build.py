@@ -22,7 +22,7 @@ from esa_indexer.index.notes import Notes
 from esa_indexer.index.schema import make_schema
 from esa_indexer.index.writer import IndexWriter
 from esa_indexer.sources.detect import open_sources
-from esa_indexer.sources.named import default_index, resolve_names
+from esa_indexer.sources.named import default_index, resolve_names, users_files
 from esa_indexer.sources.source import ReadOptions, Source
 
 PathLike = str | os.PathLike[str]
@@ -63,7 +63,7 @@ def build(
     options = ReadOptions(title_column, text_column, group_by, allow_partial, warc_files, all_languages)
     folder = default_index(sources) if index is None else Path(index).expanduser()
 
-    with IndexWriter.open(folder, overwrite, jobs) as writer:
+    with IndexWriter(folder, overwrite, jobs) as writer:
         opened = open_sources(resolve_names(sources, mirror, progress), options)
         language = _language(language, opened)
         rules = [selection.rules_for(source) for source in opened]
@@ -85,7 +85,7 @@ def build(
 
         kept = _concepts_by_source(shards, chosen)
         notes = Notes(language=language, sources=kept, stems=record_stems(language, chosen.stats.sample))
-        size = writer.commit(make_schema(language), notes)
+        size = writer.commit(make_schema(language), notes, users_files(opened))
 
     return BuildReport(
         index=folder,

@@ -14,9 +14,10 @@ from esa_indexer.index.columns import unpack_column
 from esa_indexer.index.disk_cache import cached
 from esa_indexer.index.notes import read_notes
 from esa_indexer.index.stored_names import NameFields
-from esa_indexer.index.summary import FORMS_ENDING, Summary
+from esa_indexer.index.summary import Summary
 from esa_indexer.index.whoosh_format.files import IndexFiles, reporting_damage
 from esa_indexer.index.whoosh_format.pickles import StandIn, untrusted
+from esa_indexer.index.whoosh_format.segment_reader import FORMS_ENDING
 from esa_indexer.index.whoosh_format.snapshot import Snapshot, open_snapshot
 
 
@@ -78,6 +79,11 @@ class Index:
     def reporting_damage(self, part: str) -> AbstractContextManager[None]:
         return reporting_damage(self._snapshot.files, part)
 
+    def check_whole(self) -> None:
+        """Reads every checksummed byte, which queries otherwise check as they come to it."""
+        for segment in self._snapshot.segments:
+            segment.check_whole()
+
     # The schema
 
     def fields(self) -> dict[str, Any]:
@@ -118,7 +124,7 @@ class Index:
 
     def surface_forms(self) -> dict[str, Array]:
         """What `IndexWriter.add_surface_forms` saved, if anything."""
-        return next(iter(self._summaries.values())).side_file(FORMS_ENDING)
+        return self._snapshot.segments[0].side_file(FORMS_ENDING)
 
     # Values by document
 

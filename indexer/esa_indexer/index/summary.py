@@ -3,12 +3,13 @@
 We save a summary beside each segment that we write. For any other, it is computed once and cached.
 """
 
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from esa_indexer.base.array_file import read_arrays
+from esa_indexer.base.errors import BadIndexError
 from esa_indexer.base.progress import progress_bar
 from esa_indexer.base.rows import Array, runs
 from esa_indexer.index.columns import COLUMNS, TITLE, pack_columns
@@ -16,10 +17,7 @@ from esa_indexer.index.disk_cache import cached
 from esa_indexer.index.postings import POSTINGS_AT_ONCE
 from esa_indexer.index.stored_names import NameFields, read_names
 from esa_indexer.index.whoosh_format.files import reporting_damage
-from esa_indexer.index.whoosh_format.segment_reader import SegmentReader
-
-# Stock Whoosh takes these for two of the segment's own files, and deletes them with it.
-SUMMARY_ENDING, FORMS_ENDING = ".summary", ".forms"
+from esa_indexer.index.whoosh_format.segment_reader import SUMMARY_ENDING, SegmentReader
 
 
 def length_key(field: str) -> str:
@@ -31,21 +29,20 @@ class Summary:
 
     def __init__(self, segment: SegmentReader, is_ours: bool, trust: bool) -> None:
         self._segment, self._is_ours, self._trust = segment, is_ours, trust
-        self._saved = self.side_file(SUMMARY_ENDING)
+        self._saved: dict[str, Array] = {}
+        with suppress(BadIndexError):  # it holds nothing that cannot be computed again
+            self._saved = segment.side_file(SUMMARY_ENDING) if is_ours else {}
         self._computed: dict[Any, dict[str, Array]] = {}
 
-    def side_file(self, ending: str) -> dict[str, Array]:
-        """Empty if it is missing or damaged."""
-        folder = self._segment.files.folder
-        return (self._is_ours and folder and read_arrays(folder / f"{self._segment.name}{ending}")) or {}
-
     def columns(self, names: NameFields) -> dict[str, Array]:
+        self._segment.check_not_resized()
         if self._saved and names.title == TITLE:
             return self._saved
         return self._cached((names, self._is_ours, self._trust), partial(self._read_columns, names))
 
     def lengths(self, field: str) -> Array:
         """Per document, how many terms it has. Whoosh's own lengths are rounded to one byte."""
+        self._segment.check_not_resized()
         key = length_key(field)
         arrays = self._saved if key in self._saved else self._cached(key, lambda: {key: self._count_lengths(field)})
         return arrays[key]

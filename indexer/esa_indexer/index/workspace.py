@@ -10,28 +10,11 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from esa_indexer.base.errors import BuildError, InputError, SourceError
-from esa_indexer.index.whoosh_format.toc import generations, is_index_file
 
 _WORK_ENDING = ".esa-build"
 _LOCK = "lock"
+_PRIVATE = 0o700  # shards hold the words of sources that may be private
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-
-
-def holds_only_an_index(folder: Path) -> bool:
-    """True for an empty folder too."""
-    return all(is_index_file(name) or name.startswith(".") for name in os.listdir(folder))
-
-
-def check_destination(index: Path, overwrite: bool) -> None:
-    if not index.exists():
-        return
-    if not index.is_dir():
-        raise BuildError(f"{index} is a file. Give a folder for the index.")
-    if generations(os.listdir(index)):
-        if not overwrite:
-            raise BuildError(f"{index} already holds an index. Use --overwrite (overwrite=True) to replace it.")
-    elif not holds_only_an_index(index):
-        raise BuildError(f"{index} is not empty and is no index, so it is left alone. Give a new or empty folder.")
 
 
 class Workspace:
@@ -68,14 +51,12 @@ class Workspace:
 
 
 @contextmanager
-def open_workspace(index: Path, overwrite: bool) -> Iterator[Workspace]:
+def open_workspace(index: Path) -> Iterator[Workspace]:
     """Locked against other builds. It is removed afterwards, unless a second attempt could use its shards."""
-    check_destination(index, overwrite)
     index = index.resolve()
     beside = not index.exists() or (os.access(index.parent, os.W_OK) and not os.path.ismount(index))
     folder = index.with_name(f".{index.name}{_WORK_ENDING}") if beside else index / _WORK_ENDING
     with _locked(folder, index), _explaining_failures(folder, index):
-        check_destination(index, overwrite)  # another build may just have finished
         workspace = Workspace(folder)
         try:
             yield workspace
@@ -87,7 +68,7 @@ def open_workspace(index: Path, overwrite: bool) -> Iterator[Workspace]:
 
 def _locked(folder: Path, index: Path) -> AbstractContextManager[object]:
     try:
-        folder.mkdir(parents=True, exist_ok=True)
+        folder.mkdir(_PRIVATE, parents=True, exist_ok=True)
         return FileLock(folder / _LOCK).acquire(blocking=False)
     except Timeout as error:
         raise BuildError(f"Another build is writing {index}. Wait for it, or stop it.") from error

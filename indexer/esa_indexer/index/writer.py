@@ -1,35 +1,45 @@
 """The one way to write an index."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from esa_indexer.base.array_file import write_arrays
 from esa_indexer.base.rows import Array
 from esa_indexer.base.threads import together
 from esa_indexer.index.columns import COLUMNS, TITLE, pack_columns
+from esa_indexer.index.destination import INDEX, check_destination, permission_mask, write_lock
 from esa_indexer.index.notes import Notes, attach_notes
 from esa_indexer.index.postings import FieldPostings
-from esa_indexer.index.summary import FORMS_ENDING, SUMMARY_ENDING, length_key
+from esa_indexer.index.summary import length_key
+from esa_indexer.index.whoosh_format.segment_reader import FORMS_ENDING, SUMMARY_ENDING
 from esa_indexer.index.whoosh_format.segment_writer import write_segment
 from esa_indexer.index.whoosh_format.toc import commit
-from esa_indexer.index.workspace import Workspace, open_workspace
+from esa_indexer.index.workspace import open_workspace
 
 
 class IndexWriter:
-    """Gathers segments beside a folder, whose index stands unchanged until `commit` replaces it."""
+    """Gathers segments beside a folder, whose index stands unchanged until `commit` replaces it. Use it in `with`."""
 
-    def __init__(self, folder: Path, workspace: Workspace, threads: int) -> None:
-        self.workspace, self._folder, self._threads = workspace, folder, threads
+    def __init__(self, folder: Path, overwrite: bool, threads: int, kind: str = INDEX) -> None:
+        self._folder, self._threads = folder, threads
+        self._check_destination = partial(check_destination, folder, kind, overwrite)
         self._segments: list[Any] = []
+        self._is_locked = False
 
-    @classmethod
-    @contextmanager
-    def open(cls, folder: Path, overwrite: bool, threads: int) -> Iterator["IndexWriter"]:
-        with open_workspace(folder, overwrite) as workspace:
-            yield cls(folder, workspace, threads)
+    def __enter__(self) -> Self:
+        self._check_destination()
+        with ExitStack() as self._held:
+            self.workspace = self._held.enter_context(open_workspace(self._folder))
+            if any(self._folder.glob("*.toc")):  # a new folder is made, and locked, only by the commit
+                self._lock()
+            self._held = self._held.pop_all()
+        return self
+
+    def __exit__(self, *error: Any) -> None:
+        self._held.__exit__(*error)
 
     def add_segment(self, postings: Mapping[str, FieldPostings], stored: Mapping[str, Sequence[Any]]) -> None:
         """Both are by field. `stored` has a value or None for each document, and holds at least the titles."""
@@ -43,12 +53,23 @@ class IndexWriter:
     def add_surface_forms(self, forms: Mapping[str, Array]) -> None:
         write_arrays(self._side_file(self._segments[0], FORMS_ENDING), forms)
 
-    def commit(self, schema: Any, notes: Notes) -> int:
-        """Returns the index's size in bytes."""
-        size = sum(file.stat().st_size for file in self.workspace.segments.iterdir())
+    def commit(self, schema: Any, notes: Notes, origins: Iterable[Path]) -> int:
+        """Returns the index's size in bytes. It is no more readable than the files `origins` that it was made from."""
+        staging = self.workspace.segments
+        size = sum(file.stat().st_size for file in staging.iterdir())
+        mask = permission_mask(origins, self._folder, staging.stat().st_gid)
         attach_notes(schema, notes)
-        commit(self.workspace.segments, self._folder, schema, self._segments)
+        self._check_destination()  # before a lock file appears in what may by now be another's folder
+        self._folder.mkdir(mask, parents=True, exist_ok=True)
+        self._lock()
+        commit(staging, self._folder, schema, self._segments, mask)
         return size
+
+    def _lock(self) -> None:
+        if not self._is_locked:
+            self._held.enter_context(write_lock(self._folder))
+            self._is_locked = True
+            self._check_destination()  # another writer may just have finished
 
     def _side_file(self, segment: Any, ending: str) -> Path:
         return self.workspace.segments / f"{segment.segment_id()}{ending}"

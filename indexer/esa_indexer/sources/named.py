@@ -1,15 +1,18 @@
 """Sources given by name: `wordnet`, and wikis such as `simplewiki`. A local path of that name wins."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from esa_indexer.base.errors import InputError
 from esa_indexer.base.folders import cache_folder, data_folder
-from esa_indexer.index.workspace import holds_only_an_index
+from esa_indexer.index.destination import holds_only_an_index
+from esa_indexer.sources.source import Source
 from esa_indexer.sources.wiki.download import fetch_dump, is_wiki_name
 
 WORDNET = "wordnet"
+_DUMPS = "dumps"
 
 
 def default_index(inputs: Any) -> Path:
@@ -35,9 +38,16 @@ def resolve_names(inputs: Any, mirror: str | None, progress: bool) -> Any:
     return resolved
 
 
+def users_files(sources: Sequence[Source]) -> list[Path]:
+    """The files that were read, less those that a name brought, which are public wherever they are kept."""
+    files = (file for source in sources if not source.is_dictionary for file in source.files)
+    dumps = cache_folder() / _DUMPS
+    return [file for file in files if file.parent != dumps]
+
+
 def _fetch(name: str, mirror: str | None, progress: bool) -> list[Any]:
     if name != WORDNET:
-        return fetch_dump(name, cache_folder() / "dumps", mirror, progress)
+        return fetch_dump(name, cache_folder() / _DUMPS, mirror, progress)
     from esa_indexer.sources.bundled import wordnet
 
     return [wordnet()]

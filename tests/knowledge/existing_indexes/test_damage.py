@@ -59,7 +59,7 @@ def test_a_file_that_is_missing_or_cut_short(folder, needed_files):
 
 
 def test_a_flipped_bit_gives_a_message_or_valid_scores(folder, needed_files):
-    """Whoosh keeps no checksums, so some flips go unseen."""
+    """Stock Whoosh keeps no checksums, so some flips in its indexes go unseen."""
     chance, refused = random.Random(0), 0
     for path in needed_files:
         whole = path.read_bytes()

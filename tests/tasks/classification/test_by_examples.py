@@ -5,6 +5,7 @@ import sys
 import numpy as np
 import pytest
 from sklearn.base import clone, is_classifier
+from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import cross_val_score
 
 from esa_search import BadIndexError, ESAClassifier, InputError, build
@@ -118,8 +119,9 @@ def test_bad_examples(small_esa, texts, names, message):
 
 
 def test_misuse_is_named(small_esa, examples):
-    with pytest.raises(InputError, match="not fitted"):
-        ESAClassifier(small_esa).predict(NEW)
+    for caught in (InputError, NotFittedError):
+        with pytest.raises(caught, match="not fitted"):
+            ESAClassifier(small_esa).predict(NEW)
     with pytest.raises(InputError, match="no parameter 'k'"):
         ESAClassifier(small_esa).set_params(k=3)
     with pytest.raises(InputError, match="Pass its folder"):

@@ -38,6 +38,12 @@ class IndexFiles:
             raise FileNotFoundError(2, "No such file", name)
         return data
 
+    def read_optional(self, name: str) -> Any:
+        try:
+            return self.read(name)
+        except FileNotFoundError:
+            return None
+
     def stamp(self, name: str) -> tuple[int, ...]:
         """Differs once the file has been written again, even if its time of modification was put back."""
         if not isinstance(self.place, Path):
@@ -47,7 +53,6 @@ class IndexFiles:
 
 
 def was_resized(data: Any) -> bool:
-    """Reading past the end of a mapped file that has shrunk would kill the process."""
     return isinstance(data, mmap.mmap) and data.size() != len(data)
 
 

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 import xxhash
 
+from esa_indexer.base.array_file import checked_arrays
 from esa_indexer.base.errors import BadIndexError, UntrustedIndexError
-from esa_indexer.base.rows import Rows, starts_of
+from esa_indexer.base.rows import Array, Rows, starts_of
 from esa_indexer.index.whoosh_format.block_reader import (
     PostingsBlock,
     decode_blocks,
@@ -16,12 +17,16 @@ from esa_indexer.index.whoosh_format.block_reader import (
     inline_block,
     unpickled_blocks,
 )
+from esa_indexer.index.whoosh_format.checksums import CHECKSUMS_ENDING, CheckedFile
 from esa_indexer.index.whoosh_format.files import IndexFiles, compound_members, reporting_damage, was_resized
 from esa_indexer.index.whoosh_format.pickles import StandIn, load_inert, load_trusted
 from esa_indexer.index.whoosh_format.stored import StoredColumn
 from esa_indexer.index.whoosh_format.term_table import TermEntry, TermTable
 from esa_indexer.index.whoosh_format.toc import SegmentEntry
 
+# Stock Whoosh takes our side files for the segment's own, and deletes them with it.
+SUMMARY_ENDING, FORMS_ENDING = ".summary", ".forms"
+_SIDE_ENDINGS = CHECKSUMS_ENDING, SUMMARY_ENDING, FORMS_ENDING
 _BYTES_PER_REMEMBERED_TERM = 300
 
 
@@ -39,26 +44,53 @@ class SegmentReader:
         on_disk = [f"{entry.name}.seg"] if entry.compound else names
         with reporting_damage(files, on_disk[0]):
             stamps = [*map(files.stamp, on_disk)]
-            self._mapped = [*map(files.read, on_disk)]
-            members = (
-                compound_members(self._mapped[0]) if entry.compound else dict(zip(names, self._mapped, strict=True))
-            )
-            terms, self._postings, stored = (memoryview(members[name]) for name in names)
+            mapped = [*map(files.read, on_disk)]
+            members = compound_members(mapped[0]) if entry.compound else dict(zip(names, mapped, strict=True))
+            terms, postings, stored = (memoryview(members[name]) for name in names)
+        self._side_files = {ending: files.read_optional(entry.name + ending) for ending in _SIDE_ENDINGS}
+        self._mapped = [*mapped, *self._side_files.values()]
+        checksums = self.side_file(CHECKSUMS_ENDING)
         with reporting_damage(files, names[0]):
-            self._terms = TermTable(terms)
+            self._term_file = CheckedFile(terms, checksums.get(".trm"))
+            self._terms = TermTable(self._term_file)
             self.fields = self._terms.fields
             """The fields that have terms."""
             postings_end = self._terms.postings_end()
         with reporting_damage(files, names[1]):
-            if postings_end > len(self._postings):
+            if postings_end > len(postings):
                 raise ValueError("it is cut short")
+            self._postings = CheckedFile(postings, checksums.get(".pst"))
         with reporting_damage(files, names[2]):
             self._stored = StoredColumn(stored, entry.doc_count)
-        self.size = len(terms) + len(self._postings) + len(stored)
+        self.size = len(terms) + len(postings) + len(stored)
         # Whoosh draws segment names from `random`, so a program that seeds it repeats them. Stamps tell such
         # segments apart, and where a file system's clock is coarse, so do their last bytes.
-        ends = b"".join([ascii(stamps).encode(), *(part[-65536:] for part in (terms, self._postings, stored))])
+        state = ascii((stamps, [len(data or b"") for data in self._side_files.values()])).encode()
+        ends = b"".join([state, *(part[-65536:] for part in (terms, postings, stored))])
         self.identity = f"{entry.name}-{self.size}-{xxhash.xxh3_64_hexdigest(ends)}"
+
+    def side_file(self, ending: str) -> dict[str, Array]:
+        """The arrays in one of our own files beside the segment's; none if there is no such file."""
+        with self._reading(ending):
+            arrays = {} if (data := self._side_files[ending]) is None else checked_arrays(data)
+            if arrays is None:
+                raise ValueError("it fails its checksum")
+            return arrays
+
+    def check_whole(self) -> None:
+        """Finds now the damage that queries would find later."""
+        for ending, file in {".trm": self._term_file, ".pst": self._postings}.items():
+            with self._reading(ending):
+                file.check()
+        for ending in _SIDE_ENDINGS:
+            self.side_file(ending)
+
+    def check_not_resized(self) -> None:
+        """Call this before reading mapped bytes: those past the end of a file that has shrunk kill the process."""
+        if any(map(was_resized, self._mapped)):
+            raise BadIndexError(
+                f"{self.files} was overwritten or cut short while it was open. Call refresh(), or open it again."
+            )
 
     def terms(self, field: str, min_df: float = 0) -> list[bytes]:
         with self._reading(".trm"):
@@ -77,7 +109,9 @@ class SegmentReader:
         with self._reading(".trm"):
             entries = self._terms.find(field, terms)
         with reporting_damage(self.files, f"{self.name}.pst"):
-            fixed = [entry and fixed_blocks(self._postings, entry) for entry in entries]
+            for found in filter(None, entries):
+                self._postings.check(found.offset, found.offset + found.size)
+            fixed = [entry and fixed_blocks(self._postings.data, entry) for entry in entries]
             stock = [entry for entry, own in zip(entries, fixed, strict=True) if entry and not own]
             unpickled = self._unpickled(stock) if stock else {}
             blocks: list[PostingsBlock] = []
@@ -106,17 +140,14 @@ class SegmentReader:
             return dict(stored)
 
     def _reading(self, ending: str) -> AbstractContextManager[None]:
-        if any(map(was_resized, self._mapped)):
-            raise BadIndexError(
-                f"{self.files} was overwritten or cut short while it was open. Call refresh(), or open it again."
-            )
+        self.check_not_resized()
         return reporting_damage(self.files, f"{self.name}{ending}")
 
     def _unpickled(self, entries: list[TermEntry]) -> dict[TermEntry, PostingsBlock]:
         blocks = {entry: self._remembered[entry] for entry in entries if entry in self._remembered}
         blocks |= {entry: inline_block(self._terms.data, entry) for entry in entries if entry.inline}
         new = [entry for entry in entries if entry not in blocks]
-        for entry, block in zip(new, unpickled_blocks(self._postings, new), strict=True):
+        for entry, block in zip(new, unpickled_blocks(self._postings.data, new), strict=True):
             blocks[entry] = block
             cost = 8 * block.size + _BYTES_PER_REMEMBERED_TERM
             if self.memory_used + cost <= self.memory_allowed:

@@ -1,7 +1,7 @@
 """Writes one segment, as loose files, from postings that are already inverted."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -10,10 +10,12 @@ import numpy as np
 from whoosh.codec.whoosh3 import W3Codec, W3Segment
 from whoosh.util.numeric import byte_to_length
 
+from esa_indexer.base.array_file import write_arrays
 from esa_indexer.base.rows import Array, Rows, runs
 from esa_indexer.base.threads import map_threads, together
 from esa_indexer.index.postings import FieldPostings
 from esa_indexer.index.whoosh_format.block_writer import encode_blocks
+from esa_indexer.index.whoosh_format.checksums import CHECKSUMS_ENDING, page_checksums
 from esa_indexer.index.whoosh_format.stored import write_stored
 from esa_indexer.index.whoosh_format.term_table import TERM_INFO, write_term_table
 from esa_indexer.index.whoosh_format.toc import MAIN
@@ -37,12 +39,14 @@ def write_segment(
             Path(f"{stem}._{name}_len.col").write_bytes(length_bytes.tobytes())
             term_infos[name] = field.terms, _write_postings(file, field.postings, length_bytes, threads)
         file.flush()
-        rest = [
+        rest: list[Callable[[], Any]] = [
             partial(os.fsync, file.fileno()),  # the commit needs this, and here the wait is shared
             partial(write_term_table, Path(f"{stem}.trm"), term_infos),
+            partial(page_checksums, Path(f"{stem}.pst")),
             partial(write_stored, Path(f"{stem}._stored.col"), stored),
         ]
-        together(rest, threads + 1)
+        _, _, of_postings, _ = together(rest, threads + 1)
+    write_arrays(Path(f"{stem}{CHECKSUMS_ENDING}"), {".pst": of_postings, ".trm": page_checksums(Path(f"{stem}.trm"))})
     return segment
 
 

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from esa_indexer.base.rows import Array, starts_of
+from esa_indexer.index.whoosh_format.checksums import CheckedFile
 from esa_indexer.index.whoosh_format.pickles import load_plain
 
 TERM_INFO = np.dtype([
@@ -26,9 +27,10 @@ _BUCKET = np.dtype([("offset", ">i8"), ("slots", ">i4")])
 _BUCKETS = 256
 _MAGIC = b"HSH3"
 _HEADER_SIZE = 13
+_LONGEST_OWN_EXTRAS = 1 << 14
 _HASHES = [lambda key: int.from_bytes(hashlib.md5(key, usedforsecurity=False).digest()[-4:]), zlib.crc32]
 _CRC = 1  # stock Whoosh writes MD5 and reads either; this one is five times as quick
-_INLINE_POSTINGS_AT = 23
+_INLINE_POSTINGS_AT, _INFO_SIZE = 23, TERM_INFO.itemsize
 _unpack_slot = struct.Struct("!Iq").unpack_from
 _unpack_sizes = struct.Struct("!ii").unpack_from
 _unpack_info = struct.Struct("!BfI14x").unpack_from
@@ -45,13 +47,18 @@ class TermEntry(NamedTuple):
 
 
 class TermTable:
-    def __init__(self, data: memoryview) -> None:
+    def __init__(self, file: CheckedFile) -> None:
+        data, self._check = file.data, file.check
+        file.check(0, _HEADER_SIZE)
+        file.check(len(data) - 4)
         if data[:4] != _MAGIC:
             raise ValueError("it is no term table")
         self.data = data
         self._hash = _HASHES[data[4]]
         extras_start = len(data) - 4 - int.from_bytes(data[-4:])
-        self._buckets = np.frombuffer(data, _BUCKET, _BUCKETS, extras_start - _BUCKETS * _BUCKET.itemsize).tolist()
+        buckets_start = extras_start - _BUCKETS * _BUCKET.itemsize
+        file.check(buckets_start, extras_start + _LONGEST_OWN_EXTRAS)
+        self._buckets = np.frombuffer(data, _BUCKET, _BUCKETS, buckets_start).tolist()
         # The small pickle of extras is followed by the position of every record.
         extras = load_plain(io.BytesIO(data[extras_start : extras_start + (1 << 20)]), "latin-1")
         position_type = np.dtype(f">{extras['indextype']}")
@@ -75,6 +82,7 @@ class TermTable:
         """The field's terms, in order, that stand in at least so many documents, deleted ones included."""
         if field not in self._prefixes:
             return []
+        self._check()
         records = self._records.astype(np.int64)
         records = records[self._numbers(records + 8, ">u2") == int.from_bytes(self._prefixes[field])]
         ends = records + 8 + self._numbers(records, ">i4")
@@ -92,11 +100,15 @@ class TermTable:
         bucket, slots = self._buckets[key_hash & 255]
         home = key_hash >> 8
         for probe in range(home, home + slots):
-            slot_hash, record = _unpack_slot(data, bucket + probe % slots * 12)
+            slot = bucket + probe % slots * 12
+            self._check(slot, slot + 12)
+            slot_hash, record = _unpack_slot(data, slot)
             if not record:
                 break
-            if slot_hash == key_hash and data[record + 8 : record + 8 + _unpack_sizes(data, record)[0]] == key:
-                return self._entry(record)
+            if slot_hash == key_hash:
+                self._check(record, record + 8 + len(key) + _INFO_SIZE)
+                if data[record + 8 : record + 8 + _unpack_sizes(data, record)[0]] == key:
+                    return self._entry(record)
         return None
 
     def _entry(self, record: int) -> TermEntry:

@@ -6,6 +6,7 @@ import re
 import shutil
 import struct
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,13 +14,15 @@ from typing import Any
 from whoosh.util.varints import read_varint
 
 from esa_indexer.base.errors import BadIndexError, UntrustedIndexError
+from esa_indexer.index.whoosh_format.checksums import append_trailer, check_trailer
 from esa_indexer.index.whoosh_format.files import IndexFiles, reporting_damage
 from esa_indexer.index.whoosh_format.pickles import StandIn, load_inert, load_trusted, untrusted
 from esa_indexer.index.whoosh_format.schema_pickle import load_schema
 
 MAIN = "MAIN"
+WRITE_LOCK = f"{MAIN}_WRITELOCK"
 _TOC_NAME = re.compile(r"_(.+)_(\d+)\.toc")
-_OWN_FILE = re.compile(rf"_{MAIN}_\d+\.toc[\d.]*|{MAIN}_[0-9a-z]{{16}}\.[\w.]+|{MAIN}_WRITELOCK")
+_OWN_FILE = re.compile(rf"_{MAIN}_\d+\.toc[\d.]*|{MAIN}_[0-9a-z]{{16}}\.[\w.]+|{WRITE_LOCK}")
 _TOC_VERSION = -111
 _STOCK_CLASSES = {"whoosh.codec.whoosh3.W3Segment", "whoosh.codec.whoosh3.W3Codec"}
 
@@ -54,7 +57,8 @@ def read_contents(files: IndexFiles, index_name: str, generation: int, trust: bo
     """A given `schema` is used in place of the stored one."""
     file_name = f"_{index_name}_{generation}.toc"
     with reporting_damage(files, file_name):
-        source = io.BytesIO(files.read(file_name))
+        check_trailer(data := bytes(files.read(file_name)))
+        source = io.BytesIO(data)
         _sizes_of_types = [read_varint(source.read) for _ in range(3)]
         byte_order, version = struct.unpack("!ii", source.read(8))
         if byte_order != -12345:
@@ -97,24 +101,31 @@ def _check_entries(entries: Sequence[SegmentEntry]) -> None:
             raise ValueError("a segment lacks documents that it lists")
 
 
-def commit(staging: Path, folder: Path, schema: Any, segments: Sequence[Any]) -> None:
-    """Make the segments in `staging` the index in `folder`. Until the last rename, the old one stands."""
+def commit(staging: Path, folder: Path, schema: Any, segments: Sequence[Any], mask: int = 0o777) -> None:
+    """Make the segments in `staging` the index in `folder`. Until the last rename, the old one stands.
+
+    The files keep only the permissions in `mask`.
+    """
     from whoosh.filedb.filestore import FileStorage
     from whoosh.index import TOC
 
     folder.mkdir(parents=True, exist_ok=True)
-    earlier = [path for path in folder.iterdir() if is_index_file(path.name)]
+    earlier = [path for path in folder.iterdir() if is_index_file(path.name) and path.name != WRITE_LOCK]
     generation = generations(os.listdir(folder)).get(MAIN, 0) + 1
     segment_files = list(staging.iterdir())
     TOC(schema, list(segments), generation).write(FileStorage(str(staging)), MAIN)
     toc = staging / f"_{MAIN}_{generation}.toc"
+    append_trailer(toc)
+    for path in (*segment_files, toc) if mask != 0o777 else ():
+        path.chmod(path.stat().st_mode & mask)
     for path in segment_files:
         _flush(shutil.move(path, folder / path.name))
     unfinished = shutil.move(toc, folder / f"{toc.name}.0")
     _flush(unfinished)
     os.replace(unfinished, folder / toc.name)
     for path in earlier:
-        path.unlink(missing_ok=True)
+        with suppress(OSError):  # Windows keeps a file that is open; the next commit tries again
+            path.unlink()
 
 
 def _flush(path: Any) -> None:
