@@ -11,16 +11,15 @@ from esa_indexer.io.names import find_column, list_columns
 from esa_indexer.io.table import DELIMITERS, HEADER_ROWS, SPREADSHEET_SUFFIXES, Table, open_table, text_table
 from esa_indexer.io.text import TextFile, open_text
 from esa_indexer.sources.documents.layout import text_columns
-from esa_indexer.sources.documents.text_files import split_markup
+from esa_indexer.sources.documents.text_files import read_document
 
 CHUNK_CHARACTERS = 1 << 20
 TABLE_SUFFIXES = (*DELIMITERS, *JSON_SUFFIXES, *SPREADSHEET_SUFFIXES, ".parquet")
 
 
 def read_text(path: str | os.PathLike[str]) -> str:
-    """All of a file, or of standard input for "-". HTML and Markdown files lose their markup."""
-    with open_text(Path(path)) as file:
-        return split_markup(plain_name(file.path), file.read())[1]
+    """All of a file, or of standard input for "-". Markdown, HTML, PDF, Word and e-mail files give their words."""
+    return read_document(Path(path))
 
 
 def read_texts(path: str | os.PathLike[str], column: str | None = None) -> Iterator[list[str]]:

@@ -1,9 +1,11 @@
 """Reads inputs as a build does, with every batch sent through pickle."""
 
 import pickle
+from pathlib import Path
 
 from esa_indexer.index.document import Document
 from esa_indexer.sources.detect import open_sources
+from esa_indexer.sources.skipped import SkippedFile
 from esa_indexer.sources.source import ReadOptions, Skipped
 
 
@@ -23,6 +25,11 @@ def documents_of(inputs, **options):
 
 def skipped_of(inputs, **options):
     return sorted(row.reason for row in records_of(inputs, **options) if isinstance(row, Skipped))
+
+
+def passed_over(inputs, **options):
+    """Why each file was not read, by its name."""
+    return {Path(row.file).name: row.cause for row in records_of(inputs, **options) if isinstance(row, SkippedFile)}
 
 
 def write(path, content, encoding="utf-8"):

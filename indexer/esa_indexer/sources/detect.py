@@ -1,20 +1,21 @@
 """From what the user gave to `build` to opened sources."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, groupby, islice
 from pathlib import Path
 from typing import Any
 
 from esa_indexer.base.errors import InputError
+from esa_indexer.sources.documents.frames import is_frame
 from esa_indexer.sources.documents.grouping import group_sources
 from esa_indexer.sources.documents.layout import maps_titles_to_texts
-from esa_indexer.sources.documents.python_objects import is_data_frame, open_objects
+from esa_indexer.sources.documents.python_objects import is_collection, is_langchain_document, open_objects
 from esa_indexer.sources.documents.tables import TABLE
 from esa_indexer.sources.paths import FileGroup, FileGrouper, open_group
 from esa_indexer.sources.source import ReadOptions, Record, Source
 
-EXPECTED = "Give paths, (title, text) pairs, dicts or a DataFrame."
+EXPECTED = "Give paths, (title, text) pairs, dicts, LangChain documents, or a pandas, polars or pyarrow table."
 
 
 def open_sources(inputs: Any, options: ReadOptions) -> list[Source]:
@@ -57,11 +58,15 @@ def _parts(inputs: Any, options: ReadOptions) -> Iterator[Any]:
         if not os.fspath(inputs) or "\0" in os.fspath(inputs):
             raise InputError(f"{inputs!r:.60} is no path. {EXPECTED}")
         yield Path(os.path.expanduser(inputs))
-    elif is_data_frame(inputs) or hasattr(inputs, "items"):
+    elif is_langchain_document(inputs):
+        yield [inputs]
+    elif not is_collection(inputs):
+        raise InputError(f"Cannot build from {inputs!r:.60}, of type {type(inputs).__name__}. {EXPECTED}")
+    elif is_frame(inputs) or hasattr(inputs, "items"):
         yield inputs
     elif isinstance(inputs, list | tuple):
         yield from _listed_parts(inputs, options)
-    elif isinstance(inputs, Iterable) and not isinstance(inputs, bytes):
+    else:
         items = iter(inputs)
         first = list(islice(items, 1))
         if first and _is_path(first[0]):
@@ -71,8 +76,6 @@ def _parts(inputs: Any, options: ReadOptions) -> Iterator[Any]:
             yield from _parts([*first, *items], options)
         else:
             yield chain(first, items) if isinstance(inputs, Iterator) else inputs
-    else:
-        raise InputError(f"Cannot build from {inputs!r:.60}. {EXPECTED}")
 
 
 def _listed_parts(items: Sequence[Any], options: ReadOptions) -> Iterator[Any]:
@@ -89,8 +92,14 @@ def _listed_parts(items: Sequence[Any], options: ReadOptions) -> Iterator[Any]:
 def _is_document(value: Any) -> bool:
     """Whether an item of a list is one document rather than a source of them."""
     if isinstance(value, tuple | list):
-        return bool(value) and not isinstance(value[0], os.PathLike | Source | Mapping | tuple | list | Record)
-    return isinstance(value, Mapping | Record)
+        return bool(value) and not _holds_documents(value[0])
+    return isinstance(value, Mapping | Record) or is_langchain_document(value)
+
+
+def _holds_documents(value: Any) -> bool:
+    """Whether a value is a document or a source, and so cannot be the title in a pair."""
+    is_known = isinstance(value, os.PathLike | Source | Mapping | tuple | list | Record)
+    return is_known or is_frame(value) or is_langchain_document(value)
 
 
 def _is_path(value: Any) -> bool:

@@ -7,8 +7,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from esa_indexer.base.errors import MissingExtraError, SourceError
+from esa_indexer.base.extras import require
 from esa_indexer.io.compression import plain_name, read_head
-from esa_indexer.io.text import open_text
+from esa_indexer.sources.documents.loading import load_text
 from esa_indexer.sources.source import Batch, ReadOptions, Source
 
 
@@ -39,11 +41,6 @@ def without_numbers(path: Path) -> str:
     return re.sub(r"\d+", "", plain_name(path).name)
 
 
-def load_text(path: Path) -> Iterator[str]:
-    with open_text(path) as file:
-        yield file.read()
-
-
 @dataclass(frozen=True, kw_only=True)
 class Format:
     """A file has this format if it has one of the suffixes, or if its head matches the signature."""
@@ -51,6 +48,10 @@ class Format:
     name: str
     suffixes: tuple[str, ...] = ()
     signature: Callable[[FileHead], object] | None = None
+    needs: str | None = None
+    """A module that it needs from the extra `documents`."""
+    is_slow: bool = False
+    """Parsing is slow, and needs processes rather than threads."""
 
     def matches(self, head: FileHead) -> bool:
         return head.suffix in self.suffixes or bool(self.signature and self.signature(head))
@@ -64,8 +65,9 @@ class DocumentFormat(Format):
     """The unparsed content of each document in a file."""
     parse: Callable[[Any], tuple[str, str]]
     """From that content to a title, which may be empty, and a text. It runs in the workers."""
+    part: str | None = None
+    """What each document is called, if a file holds many."""
     is_slow: bool = True
-    """Parsing is Python work, which needs processes rather than threads."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,6 +84,27 @@ class RefusedFormat(Format):
     """Files that are recognised only to tell the user what to give instead."""
 
     advice: str
+
+
+@dataclass(frozen=True)
+class SourceFile:
+    path: Path
+    format: Format
+    in_folder: bool = False
+    """The user named only its folder, so it is passed over if it cannot be read."""
+    wiki: str | None = None
+    """For a table that was extracted from a wiki, as in `Preview.wiki`."""
+
+
+def check_readable(path: Path, format: Format | None) -> None:
+    """Refuse a format that is not read, or whose library is not installed."""
+    if isinstance(format, RefusedFormat):
+        raise SourceError(f"{path} is {format.name}. {format.advice}")
+    if format and format.needs:
+        try:
+            require(format.needs, "documents")
+        except MissingExtraError as error:
+            raise MissingExtraError(f"{path} is a {format.name} file. {error}") from error
 
 
 def file_source(name: str, files: Sequence[Path], batches: Callable[[], Iterator[Batch]], **traits: Any) -> Source:

@@ -2,41 +2,40 @@
 
 import os
 import re
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from esa_indexer.base.errors import SourceError
-from esa_indexer.io.compression import HEAD_BYTES, STANDARD_INPUT
-from esa_indexer.io.table import refuse_spreadsheet
-from esa_indexer.io.text import NotTextError, open_text
-from esa_indexer.sources.documents.layout import ColumnError
+from esa_indexer.io.compression import STANDARD_INPUT
+from esa_indexer.sources.documents.plain_text import PLAIN_TEXT
 from esa_indexer.sources.documents.table_files import preview
-from esa_indexer.sources.documents.tables import TABLE
-from esa_indexer.sources.formats import DocumentFormat, FileHead, Format, RefusedFormat, suffix_of
+from esa_indexer.sources.documents.tables import TABLE, is_unicode_text
+from esa_indexer.sources.formats import (
+    DocumentFormat,
+    DumpFormat,
+    FileHead,
+    Format,
+    RefusedFormat,
+    SourceFile,
+    check_readable,
+    suffix_of,
+)
 from esa_indexer.sources.registry import FORMATS, format_of, format_of_named_file
+from esa_indexer.sources.skipped import READ_ERRORS, UNREADABLE, UNSUPPORTED, SkippedFile, list_causes, skipped_file
 from esa_indexer.sources.source import ReadOptions
 
 READABLE = ", ".join(format.name for format in FORMATS if not isinstance(format, RefusedFormat))
-HIDDEN = (".", "~$", "__MACOSX", "__pycache__")
+HIDDEN = (".", "~$")
+TOOL_FOLDERS = ("__MACOSX", "__pycache__")
 INDEX_CONTENTS = re.compile(r"_\w+_\d+\.toc")
-DATA_NOTES = re.compile(r"readme|licen[cs]e|copying|notice|credits|\w*(sha\d+|md5)sums", re.I)
-
-
-@dataclass(frozen=True)
-class SourceFile:
-    path: Path
-    format: Format
-    wiki: str | None = None
-    """For a table that was extracted from a wiki, as in `Preview.wiki`."""
+DOWNLOAD_NOTES = re.compile(r"(?:readme|licen[cs]e|copying|notice|credits|(?:.*-)?(?:sha\d+|md5)sums)\.\w+", re.I)
 
 
 @dataclass
 class Listing:
     files: list[SourceFile] = field(default_factory=list)
-    skipped: Counter[str] = field(default_factory=Counter)
-    """Files that are not read, by reason."""
+    skipped: list[SkippedFile] = field(default_factory=list)
 
 
 def list_file(path: Path, options: ReadOptions) -> SourceFile:
@@ -46,80 +45,100 @@ def list_file(path: Path, options: ReadOptions) -> SourceFile:
     head = FileHead(path)
     if not head.data.strip():
         raise SourceError(f"{path} is empty. Download or save it again.")
-    refuse_spreadsheet(path)
     format = format_of_named_file(head, options)
     if format is None:
         raise SourceError(f"{path} is in no format that is known by its suffix or content. Give one of: {READABLE}.")
-    if isinstance(format, RefusedFormat):
-        raise SourceError(f"{path} is {format.name}. {format.advice}")
-    if isinstance(format, DocumentFormat):
-        with open_text(path) as file:
-            file.read(HEAD_BYTES)  # Refuses binary data.
-    if format is not TABLE:
-        return SourceFile(path, format)
-    first = preview(path, options)
-    if first.empty:
-        raise SourceError(f"{path} is empty: it has no rows of data. Download or save it again.")
-    return SourceFile(path, format, first.wiki)
+    return _inspect(path, format, options, in_folder=False)
 
 
 def list_folder(folder: Path, options: ReadOptions) -> Listing:
     """The files in a folder and below it, of which at least one must be readable."""
     listing = Listing()
-    misfits: dict[str, SourceError] = {}
-    for path in _walk(folder, set()):
-        format = format_of(FileHead(path)) if path.is_file() else None
-        if format is None:
-            listing.skipped["unsupported file"] += 1
-        elif format is TABLE:
-            try:
-                first = preview(path, options)
-            except (ColumnError, NotTextError) as error:
-                misfits.setdefault(suffix_of(path), error)
-                listing.skipped["file without title and text columns"] += 1
-            else:
-                listing.files += [] if first.empty else [SourceFile(path, format, first.wiki)]
-                listing.skipped["empty file"] += first.empty
-        elif not isinstance(format, RefusedFormat):
-            listing.files.append(SourceFile(path, format))
-    _leave_out_notes(listing, has_data=bool(misfits))
-    _check(listing, folder, misfits)
+    for found in _walk(folder, set()):
+        entry = _folder_entry(found, options) if isinstance(found, Path) else found
+        if isinstance(entry, SourceFile):
+            listing.files.append(entry)
+        else:
+            listing.skipped.append(entry)
+    _leave_out_download_notes(listing)
+    if not listing.files:
+        raise SourceError(f"{folder} holds no documents. {_why_none(listing.skipped)}")
     return listing
 
 
-def _leave_out_notes(listing: Listing, has_data: bool) -> None:
-    """A README beside tables or dumps is about the data; among other texts it is one of them."""
-    texts = [file for file in listing.files if isinstance(file.format, DocumentFormat)]
-    data = [file for file in listing.files if not isinstance(file.format, DocumentFormat)]
-    if (data or has_data) and all(DATA_NOTES.search(file.path.name) for file in texts):
-        listing.files = data
-        listing.skipped["notes on the data"] += len(texts)
+def _inspect(path: Path, format: Format, options: ReadOptions, in_folder: bool) -> SourceFile:
+    """Raises whatever shows before the build starts."""
+    check_readable(path, format)
+    if format is not TABLE:
+        return SourceFile(path, format, in_folder)
+    first = preview(path, options)
+    if first.empty:
+        raise SourceError(f"{path} is empty: it has no rows of data. Download or save it again.")
+    return SourceFile(path, format, in_folder, first.wiki)
 
 
-def _check(listing: Listing, folder: Path, misfits: dict[str, SourceError]) -> None:
-    """A stray package.json may be passed over, but not a table that looks like the data or a part of it."""
-    suffixes = {suffix_of(file.path) for file in listing.files}
-    for suffix, error in misfits.items():
-        if not suffixes or (suffix in suffixes and suffix != ".json"):
-            raise error
-    if not listing.files:
-        found = ", ".join(f"{reason}: {count}" for reason, count in (+listing.skipped).items())
-        raise SourceError(f"{folder} holds no documents ({found or 'it is empty'}). Give one of: {READABLE}.")
+def _folder_entry(path: Path, options: ReadOptions) -> SourceFile | SkippedFile:
+    if not os.path.isfile(path):
+        return skipped_file(path, "is a broken link, or no regular file.")
+    try:
+        head = FileHead(path)
+        format = format_of(head)
+        if format is None:
+            return skipped_file(path, "is in no known format.", UNSUPPORTED)
+        if format is TABLE and head.suffix in PLAIN_TEXT.suffixes and not is_unicode_text(head):
+            return _table_or_note(path, options)
+        return _inspect(path, format, options, in_folder=True)
+    except READ_ERRORS as error:
+        return skipped_file(path, error)
 
 
-def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
+def _table_or_note(path: Path, options: ReadOptions) -> SourceFile:
+    """A note may open with a piece of JSON."""
+    try:
+        return _inspect(path, TABLE, options, in_folder=True)
+    except SourceError:
+        return SourceFile(path, PLAIN_TEXT, in_folder=True)
+
+
+def _leave_out_download_notes(listing: Listing) -> None:
+    """A README is a document like any other, unless it came with a wiki or with data that cannot be read."""
+    notes = [file for file in listing.files if _is_download_note(file)]
+    others = [file for file in listing.files if not _is_download_note(file)]
+    if others:
+        is_download = all(file.wiki or isinstance(file.format, DumpFormat) for file in others)
+    else:
+        is_download = any(suffix_of(Path(one.file)) in set(TABLE.suffixes) - {".json"} for one in listing.skipped)
+    if is_download:
+        listing.files = others
+        listing.skipped += [
+            skipped_file(note.path, "describes the data beside it.", "notes on the data") for note in notes
+        ]
+
+
+def _is_download_note(file: SourceFile) -> bool:
+    return isinstance(file.format, DocumentFormat) and bool(DOWNLOAD_NOTES.fullmatch(file.path.name))
+
+
+def _why_none(skipped: Sequence[SkippedFile]) -> str:
+    causes = list_causes(skipped) if skipped else "It is empty."
+    return causes if any(one.reason == UNREADABLE for one in skipped) else f"{causes}\nGive one of: {READABLE}."
+
+
+def _walk(folder: Path, seen: set[Path]) -> Iterator[Path | SkippedFile]:
     """The visible files, in name order. Links are followed, but no folder is entered twice. Indexes are left out."""
     seen.add(folder.resolve())
     try:
         names = sorted(os.listdir(folder))
     except OSError as error:
-        raise SourceError(f"{folder} cannot be listed: {error.strerror}. Check its permissions.") from error
+        yield skipped_file(folder, f"cannot be listed: {error.strerror}. Check its permissions.")
+        return
     if any(map(INDEX_CONTENTS.fullmatch, names)):
         if len(seen) == 1:
             raise SourceError(f"{folder} is a Whoosh index, not documents. Query it with --index.")
+        yield skipped_file(folder, "is a Whoosh index.", UNSUPPORTED)
         return
-    for path in (folder / name for name in names if not name.startswith(HIDDEN)):
-        if not path.is_dir():
+    for path in (folder / name for name in names if not name.startswith(HIDDEN) and name not in TOOL_FOLDERS):
+        if not os.path.isdir(path):
             yield path
         elif path.resolve() not in seen:
             yield from _walk(path, seen)

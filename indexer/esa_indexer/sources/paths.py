@@ -1,11 +1,10 @@
 """Gathers files into sources: a folder is one source, and so are the parts of a dump."""
 
 import os
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import groupby
+from itertools import chain, groupby, islice
 from pathlib import Path
 
 from esa_indexer.analysis.languages import language_code
@@ -13,10 +12,11 @@ from esa_indexer.base.errors import InputError
 from esa_indexer.io.compression import plain_name
 from esa_indexer.sources.documents.table_files import table_batches
 from esa_indexer.sources.documents.tables import TABLE
-from esa_indexer.sources.documents.text_files import printable, text_batches
-from esa_indexer.sources.formats import DocumentFormat, DumpFormat, file_source, total_size, without_numbers
-from esa_indexer.sources.listing import Listing, SourceFile, list_file, list_folder
-from esa_indexer.sources.source import Batch, ReadOptions, Skipped, Source
+from esa_indexer.sources.documents.text_files import text_batches
+from esa_indexer.sources.formats import DumpFormat, SourceFile, file_source, total_size, without_numbers
+from esa_indexer.sources.listing import Listing, list_file, list_folder
+from esa_indexer.sources.skipped import READ_ERRORS, SkippedFile, printable, skipped_file
+from esa_indexer.sources.source import Batch, ReadOptions, Record, Source
 
 MIN_MARKUP_BYTES = 2 << 20
 """Below this size, starting worker processes takes longer than parsing the markup."""
@@ -29,7 +29,7 @@ class FileGroup:
     folder: Path | None
     """The folder that the user named, if any."""
     files: list[SourceFile] = field(default_factory=list)
-    skipped: Counter[str] = field(default_factory=Counter)
+    skipped: list[SkippedFile] = field(default_factory=list)
 
     @property
     def has_columns(self) -> bool:
@@ -95,7 +95,7 @@ def _open_documents(group: FileGroup, options: ReadOptions) -> Source:
         partial(_document_batches, group.files, options),
         language=wiki and language_code(wiki),
         is_wiki=wiki is not None,
-        has_markup=total_size(path for path, format in _texts(group.files) if format.is_slow) >= MIN_MARKUP_BYTES,
+        has_markup=total_size(file.path for file in group.files if file.format.is_slow) >= MIN_MARKUP_BYTES,
     )
 
 
@@ -103,15 +103,32 @@ def _document_batches(files: Sequence[SourceFile], options: ReadOptions) -> Iter
     for are_tables, run in groupby(files, lambda file: file.format is TABLE):
         if are_tables:
             for file in run:
-                yield from table_batches(file.path, options)
+                yield from _table_batches(file, options)
         else:
-            yield from text_batches(_texts(run))
+            yield from text_batches(run)
 
 
-def _texts(files: Iterable[SourceFile]) -> Iterator[tuple[Path, DocumentFormat]]:
-    return ((file.path, file.format) for file in files if isinstance(file.format, DocumentFormat))
+def _table_batches(file: SourceFile, options: ReadOptions) -> Iterable[Batch]:
+    """In a folder, a table of one batch is passed over if any of it is unreadable. A longer one stops the build."""
+    batches = table_batches(file.path, options)
+    if not file.in_folder:
+        return batches
+    try:
+        first = list(islice(batches, 2))
+    except READ_ERRORS as error:
+        return [Batch(partial(list, [skipped_file(file.path, error)]), total_size([file.path]))]
+    if len(first) == 1:
+        return [Batch(partial(_parse_or_skip, first[0], file.path), first[0].size)]
+    return chain(first, batches)
 
 
-def _after_skipped(skipped: Counter[str], source: Source) -> Iterator[Batch]:
-    yield Batch(partial(list, [Skipped(reason) for reason in skipped.elements()]), 0)
+def _parse_or_skip(batch: Batch, path: Path) -> list[Record]:
+    try:
+        return list(batch.parse())
+    except READ_ERRORS as error:
+        return [skipped_file(path, error)]
+
+
+def _after_skipped(skipped: list[SkippedFile], source: Source) -> Iterator[Batch]:
+    yield Batch(partial(list, skipped), 0)
     yield from source.batches()

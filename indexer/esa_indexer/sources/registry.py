@@ -4,7 +4,7 @@ Every build imports these modules, so they import their parsers inside functions
 """
 
 from esa_indexer.sources import odp
-from esa_indexer.sources.documents import html_text, markdown_text, plain_text, tables
+from esa_indexer.sources.documents import email_text, html_text, markdown_text, pdf_text, plain_text, tables, word_text
 from esa_indexer.sources.formats import FileHead, Format
 from esa_indexer.sources.source import ReadOptions
 from esa_indexer.sources.wiki import cirrus, mediawiki, multistream, wikiextractor
@@ -12,6 +12,9 @@ from esa_indexer.sources.wiki import cirrus, mediawiki, multistream, wikiextract
 FORMATS: tuple[Format, ...] = (
     markdown_text.MARKDOWN,
     html_text.HTML,
+    pdf_text.PDF,
+    word_text.WORD,
+    word_text.OTHER_WORD_PROCESSORS,
     mediawiki.MEDIAWIKI,
     cirrus.CIRRUS,
     wikiextractor.WIKIEXTRACTOR,
@@ -19,6 +22,9 @@ FORMATS: tuple[Format, ...] = (
     odp.DIRECTORY,
     tables.TABLE,
     plain_text.PLAIN_TEXT,
+    email_text.MAILBOX,
+    email_text.EMAIL,
+    email_text.OUTLOOK,
 )
 """The first that matches wins: a CirrusSearch dump is JSON Lines too, and a table may be named .txt."""
 

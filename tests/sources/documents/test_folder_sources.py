@@ -3,7 +3,7 @@ import gzip
 import pytest
 
 from esa_indexer.base.errors import SourceError
-from support.reading import documents_of, skipped_of, sources_of, write
+from support.reading import documents_of, passed_over, skipped_of, sources_of, write
 
 LINE = '{"title": "A", "text": "words"}\n'
 
@@ -25,8 +25,8 @@ def test_a_folder_of_notes(tmp_path):
         ("café menu", "Thé\net café"),
         ("Cats", "Cats\nThey hunt."),
     ]
-    reasons = ["file that is not text", "file without title and text columns", "no text", "unsupported file"]
-    assert skipped_of(tmp_path) == reasons
+    assert skipped_of(tmp_path) == ["no text", *["unreadable file"] * 2, *["unsupported file"] * 2]
+    assert passed_over(tmp_path).keys() == {"empty.txt", "packed.txt", "package.json", "photo.png", "index"}
 
 
 @pytest.mark.parametrize(
@@ -56,39 +56,77 @@ def test_markup_gives_the_words_that_a_reader_sees(tmp_path, name, content, titl
 def test_parts_are_one_source_and_none_is_read_twice(tmp_path):
     parts = [write(tmp_path / "corpus" / f"part-{number}.jsonl", LINE) for number in range(2)]
     write(tmp_path / "corpus/part-2.jsonl", "")
-    write(tmp_path / "corpus/README.md", "# About")
     for inputs in (tmp_path / "corpus", parts, [tmp_path / "corpus", parts[0]]):
         assert [(source.name, source.files) for source in sources_of(inputs)] == [("corpus", parts)]
-    assert skipped_of(tmp_path / "corpus") == ["empty file", "notes on the data"]
+    assert "is empty" in passed_over(tmp_path / "corpus")["part-2.jsonl"]
 
 
-def test_a_part_with_other_columns_stops_the_build(tmp_path):
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("b.jsonl", '{"x": 1, "y": 2}\n', "no obvious"),
+        ("tsconfig.json", '{\n // comment\n "a": 1,\n}', "not valid JSON"),
+        ("b.jsonl", LINE * 3000 + "{oops\n", "line 3001"),
+        ("b.csv", "title,text\n" + "A,words\n" * 30_000 + 'B,"cut sh', "line 30002"),
+        ("b.txt.gz", gzip.compress(b"words " * 1000)[:-12], "cut short"),
+        ("b.md.gz", b"\x1f\x8b not gzip", "damaged"),
+        ("b.parquet", b"PAR1", "cut short"),
+        ("b.xlsx", b"PK\x03\x04", ""),
+    ],
+    ids=range(8),
+)
+def test_an_unreadable_file_in_a_folder_is_named_and_costs_no_others(tmp_path, name, content, cause):
     write(tmp_path / "a.jsonl", LINE)
-    write(tmp_path / "b.jsonl", '{"x": "A", "y": "words"}\n')
-    with pytest.raises(SourceError, match=r"b\.jsonl has no obvious title or text column"):
+    write(tmp_path / name, content)
+    write(tmp_path / "c.txt", "note")
+    (tmp_path / "d.txt").symlink_to(tmp_path / "gone")
+    assert documents_of(tmp_path) == [("A", "words"), ("c", "note")]
+    found = passed_over(tmp_path)
+    assert found.keys() == {name, "d.txt"}
+    assert cause in found[name]
+
+
+@pytest.mark.parametrize(
+    "name", ["Driving licence.txt", "NOTICE.md", "README.md", "credits.txt", "__pycache__ tips.md"]
+)
+def test_no_note_is_dropped_for_its_name(tmp_path, name):
+    write(tmp_path / "z/faq.jsonl", LINE)
+    write(tmp_path / "z/tsconfig.json", "{,}")
+    write(tmp_path / name, "note")
+    assert sorted(text for _, text in documents_of(tmp_path)) == ["note", "words"]
+
+
+def test_a_note_may_open_with_json(tmp_path):
+    write(tmp_path / "a.txt", text := '{"debug": true}\nis the setting that helped.')
+    assert documents_of(tmp_path) == [("a", text)]
+
+
+def test_a_readme_does_not_stand_in_for_data_that_cannot_be_read(tmp_path):
+    write(tmp_path / "README.md", "# About")
+    write(tmp_path / "a.jsonl", '{"x": 1, "y": 2}\n')
+    with pytest.raises(SourceError, match=r"a\.jsonl has no obvious"):
         sources_of(tmp_path)
 
 
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.pdf", b"%PDF-1.7\n\xff\xfe\0", "is in no format"),
-        ("a.xlsx", b"PK\x03\x04", "Save the sheet as CSV"),
+        ("a.png", b"\x89PNG\xff\xfe\0", "is in no format"),
         ("a.txt", bytes(range(256)), "is not utf-8 text"),
         ("a-multistream-index.txt", b"616:10:A: b\n616:12:B\n", "is the offset index"),
     ],
-    ids=range(4),
+    ids=range(3),
 )
 def test_a_named_file_that_cannot_be_read_is_refused(tmp_path, name, content, message):
     with pytest.raises(SourceError, match=f"{name} .*{message}"):
-        sources_of(write(tmp_path / name, content))
+        documents_of(write(tmp_path / name, content))
 
 
 def test_a_folder_without_documents_is_refused(tmp_path):
-    with pytest.raises(SourceError, match="it is empty"):
+    with pytest.raises(SourceError, match="It is empty"):
         sources_of(tmp_path)
-    write(tmp_path / "a.pdf", "%PDF")
-    with pytest.raises(SourceError, match="unsupported file: 1"):
+    write(tmp_path / "a.png", "PNG")
+    with pytest.raises(SourceError, match=r"a\.png is in no known format"):
         sources_of(tmp_path)
 
 

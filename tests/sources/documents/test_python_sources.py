@@ -1,8 +1,13 @@
 from collections import namedtuple
 from itertools import count
+from xml.etree import ElementTree
 
 import pandas as pd
+import polars as pl
+import pyarrow as pa
 import pytest
+from langchain_core.documents import Document as Chunk
+from pydantic import BaseModel
 
 from esa_indexer.base.errors import ESAError, InputError
 from esa_indexer.index.document import Document
@@ -10,6 +15,13 @@ from support.reading import documents_of, skipped_of, sources_of, write
 
 PAIRS = [("Cat", "It purrs"), ("Dog", "It barks")]
 FRAME = pd.DataFrame(PAIRS, columns=["title", "text"])
+COLUMNS = FRAME.to_dict("list")
+CHUNKS = [Chunk(text, metadata={"title": title, "page": 1}) for title, text in PAIRS]
+
+
+class Note(BaseModel):
+    title: str = "Cat"
+    text: str = "It purrs"
 
 
 def refilled():
@@ -39,6 +51,21 @@ def refilled():
         lambda: FRAME.to_dict("records"),
         lambda: FRAME.to_dict("list"),
         refilled,
+        lambda: FRAME.to_dict(),
+        lambda: FRAME.to_dict("index"),
+        lambda: {"name": COLUMNS["title"], "body": COLUMNS["text"]},
+        lambda: FRAME.to_numpy(),
+        lambda: pl.DataFrame(COLUMNS),
+        lambda: pl.LazyFrame(COLUMNS),
+        lambda: pl.DataFrame(COLUMNS).iter_slices(1),
+        lambda: pa.table(COLUMNS),
+        lambda: pa.table(COLUMNS).to_batches(1),
+        lambda: pa.table(COLUMNS).to_reader(1),
+        lambda: CHUNKS,
+        lambda: [CHUNKS],
+        lambda: iter(CHUNKS),
+        lambda: {title: Chunk(text) for title, text in PAIRS},
+        lambda: [Chunk(text, metadata={"source": f"notes/{title}.pdf"}) for title, text in PAIRS],
     ],
 )
 def test_every_kind_of_collection_gives_the_same_documents(make):
@@ -65,6 +92,11 @@ def test_missing_cells_of_a_data_frame():
     assert skipped_of(frame) == ["no text"]
 
 
+def test_a_langchain_documents_metadata_are_columns():
+    assert documents_of(Chunk("It purrs")) == [("It purrs", "It purrs")]
+    assert [title for title, _ in documents_of(CHUNKS, group_by="page")] == ["1"]
+
+
 def test_a_data_frame_is_grouped():
     assert documents_of(FRAME.assign(kind="Pet"), group_by="kind") == [("Pet", "Cat\n\nIt purrs\n\nDog\n\nIt barks")]
 
@@ -78,6 +110,14 @@ def test_a_data_frame_is_grouped():
         (["a text rather than a path"], "does not exist"),
         (["long " * 100], "cannot be read"),
         ([PAIRS[0], ("a", "b", "c")], "Item 2 is no document"),
+        (Note(), "of type Note"),
+        ([Note(), Note()], "of type Note"),
+        (iter([Note()]), "Item 1 is no document"),
+        (ElementTree.Element("note", title="Cat"), "of type Element"),
+        ([("Cat", Note())], "Item 1 holds a Note"),
+        ({"train": FRAME}, "Item 1 holds a DataFrame"),
+        ([(CHUNKS[0], 0.5)], "Cannot build from 0.5"),
+        (pl.Series(["It purrs", "It barks"]), "Item 1 is no document"),
         (iter(["ab"]), "Item 1 is no document"),
         (pd.DataFrame(PAIRS), "no obvious title or text column among '0', '1'"),
     ],

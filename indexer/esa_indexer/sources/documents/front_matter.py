@@ -5,13 +5,16 @@ import tomllib
 
 import yaml
 
+MAX_CHARACTERS = 64 << 10
+"""A longer block is left in the text, unparsed."""
+
 _BLOCK = re.compile(r"(---|\+\+\+)[ \t]*\n(.*?\n)(?:\1|\.\.\.)[ \t]*(?:\n|\Z)", re.S)
 _TITLE_LINE = re.compile(r"^title[ \t]*[:=](.*)", re.M | re.I)
 
 
 def split_front_matter(source: str) -> tuple[str, str]:
     """The title in the front matter, or else empty, and the Markdown after it."""
-    block = _BLOCK.match(source)
+    block = _BLOCK.match(source, 0, MAX_CHARACTERS)
     if block is None:
         return "", source
     try:

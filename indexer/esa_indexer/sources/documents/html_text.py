@@ -32,6 +32,8 @@ class _TextCollector:
         self._open: Counter[str] = Counter()
         self._stack: list[tuple[str, int]] = []
         self._titles: dict[str, str] = {}
+        self._last_visible = -1
+        """The place in `_words` of the last one that is not blank."""
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         if tag in UNSEEN or "hidden" in attributes or "headerlink" in attributes.get("class", ""):
@@ -44,15 +46,19 @@ class _TextCollector:
     def end(self, _: str) -> None:
         tag, start = self._stack.pop()
         self._open[tag] -= 1
-        if tag in ("title", "h1") and not self._titles.get(role := self._role(tag)):
+        # Each role is filled once, and only by words, so nested headings are not joined over and over.
+        if tag in ("title", "h1") and self._last_visible >= start and (role := self._role(tag)) not in self._titles:
             self._titles[role] = "".join(self._words[start:]).strip()
         if tag == "title":
             del self._words[start:]
+            self._last_visible = min(self._last_visible, start - 1)
         if tag != "unseen" and tag not in INLINE:
             self._words.append("\n")
 
     def data(self, text: str) -> None:
         if not self._open["unseen"]:
+            if not text.isspace():
+                self._last_visible = len(self._words)
             self._words.append(text.replace("\n", " "))
 
     def close(self) -> tuple[str, str]:

@@ -29,7 +29,7 @@ def _is_header(cells: list[str], options: ReadOptions) -> bool:
     return bool(text_columns(cells) and find_column(cells, TITLE_NAMES + ID_NAMES))
 
 
-def _is_unicode_text(head: FileHead) -> bool:
+def is_unicode_text(head: FileHead) -> bool:
     """Excel's "Unicode Text" is a .txt file in UTF-16, with the same number of tabs in every row."""
     if b"\t\0" not in head.data or head.suffix != ".txt":
         return False
@@ -41,7 +41,7 @@ def _is_unicode_text(head: FileHead) -> bool:
 
 
 def _is_table(head: FileHead) -> bool:
-    return head.data.startswith(PARQUET_MAGIC) or bool(JSON_START.match(head.ascii)) or _is_unicode_text(head)
+    return head.data.startswith(PARQUET_MAGIC) or bool(JSON_START.match(head.ascii)) or is_unicode_text(head)
 
 
 TABLE = Format(

@@ -1,0 +1,60 @@
+"""The subject and the readable parts of a MIME message."""
+
+import email
+import email.policy
+from collections.abc import Iterator
+from email.message import Message
+from typing import Any
+
+from esa_indexer.sources.documents.html_text import read_html
+from esa_indexer.sources.documents.loading import decode_declared
+from esa_indexer.sources.skipped import UnreadableError
+
+MAX_DEPTH = 30
+_MAX_SUBJECT_CHARACTERS = 2000
+_ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
+
+
+class _ShallowMessage(Message):
+    """The parser checks every line against every open boundary, so its time grows with the depth."""
+
+    depth = 0
+
+    def attach(self, payload: Any) -> None:
+        payload.depth = self.depth + 1
+        if payload.depth > MAX_DEPTH:
+            raise UnreadableError(f"nests its parts over {MAX_DEPTH} deep. Save its text instead.")
+        super().attach(payload)
+
+
+def read_message(data: bytes) -> tuple[str, str]:
+    """The subject, and the subject with the body."""
+    message = email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip(), _ShallowMessage)
+    if message.get_content_type() in _ENCRYPTED:
+        raise UnreadableError("is an encrypted or sealed e-mail. Save its text from your mail program.")
+    subject = _subject(message)
+    return subject, "\n\n".join(filter(None, [subject, *_texts(message)]))
+
+
+def _subject(message: Message) -> str:
+    raw = next((value for name, value in message.raw_items() if name.lower() == "subject"), "")
+    line = " ".join(raw[:_MAX_SUBJECT_CHARACTERS].split())
+    text = decode_declared(line.encode("ascii", "surrogateescape"), message.get_content_charset())
+    return str(email.policy.default.header_factory("subject", text))
+
+
+def _texts(part: Any) -> Iterator[str]:
+    kind = part.get_content_type()
+    if kind == "multipart/alternative" and part.is_multipart():
+        # The plain form is sometimes only "View this message in a browser".
+        yield max(("\n\n".join(_texts(form)) for form in part.get_payload()), key=_words, default="")
+    elif part.is_multipart():
+        for inner in part.get_payload():
+            yield from filter(None, [_subject(inner), *_texts(inner)])
+    elif part.get_content_disposition() != "attachment" and kind.startswith(("text/plain", "text/html", "multipart/")):
+        text = decode_declared(part.get_payload(decode=True) or b"", part.get_content_charset())
+        yield read_html(text)[1] if kind == "text/html" else text.replace("\r\n", "\n").strip()
+
+
+def _words(text: str) -> int:
+    return sum(map(str.isalpha, text.split()))
