@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from esa_indexer.base.errors import SourceError
 from esa_indexer.sources.documents.html_text import read_html
 from esa_indexer.sources.documents.markdown_text import read_markdown
 
@@ -103,5 +104,14 @@ def test_front_matter_is_never_expanded():
 
 @pytest.mark.parametrize("inner", ["", "word"])
 def test_deeply_nested_headings(inner):
-    title, text = read_html("<h1><span>" * 100_000 + inner + "</span></h1>" * 100_000 + "<p>end")
+    title, text = read_html("<h1><span>" * 5000 + inner + "</span></h1>" * 5000 + "<p>end")
     assert (title, text.split()) == (inner, [*inner.split(), "end"])
+
+
+def test_endless_nesting_is_refused():
+    with pytest.raises(SourceError, match="levels deep"):
+        read_html("<div>" * 100_000 + "</span>" * 100_000)
+    with pytest.raises(SourceError, match="levels deep"):
+        read_markdown(">" * 100_000 + " word")
+    with pytest.raises(SourceError, match="markup characters"):
+        read_markdown("[" * 3_000_000)

@@ -98,7 +98,7 @@ def test_a_document_with_macros(tmp_path):
         ("a.docx", word("Etna")[:3000], "cut short"),
         ("a.docx", repacked(word("Etna"), {BODY: lambda xml: xml[:-30]}), "damaged"),
         ("a.docx", repacked(word("Etna"), {BODY: lambda xml: xml + b" " * (3 << 20)}), "unpacks to over"),
-        ("a.docx", repacked(word("Etna"), {BODY: lambda xml: xml + b"<a/>" * 100_000}), "unpacks to over"),
+        ("a.docx", repacked(word("Etna"), {BODY: lambda xml: xml + b"<a/>" * 200_000}), "unpacks to over"),
         ("a.docx", b"\xd0\xcf\x11\xe0\xa1\xb1", "is encrypted"),
         ("a.doc", b"\xd0\xcf\x11\xe0\xa1\xb1", "Save it as .docx"),
         ("a.msg", b"\xd0\xcf\x11\xe0\xa1\xb1", "as .eml or mbox"),
@@ -109,7 +109,7 @@ def test_an_unreadable_file_is_refused_if_named_and_passed_over_in_a_folder(tmp_
     monkeypatch.setattr(pdf_text, "MAX_CHARACTERS", 100_000)
     monkeypatch.setattr(pdf_text, "MAX_STREAM_BYTES", 1 << 20)
     monkeypatch.setattr(word_text, "MAX_UNPACKED_BYTES", 2 << 20)
-    monkeypatch.setattr(word_text, "MAX_TAGS", 100_000)
+    monkeypatch.setattr(word_text, "MAX_NODES", 200_000)
     path = write(tmp_path / name, data)
     for read in (documents_of, read_text):
         with pytest.raises(SourceError, match=f"{name} .*{cause}"):

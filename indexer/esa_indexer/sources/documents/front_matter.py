@@ -5,8 +5,8 @@ import tomllib
 
 import yaml
 
-MAX_CHARACTERS = 64 << 10
-"""A longer block is left in the text, unparsed."""
+MAX_CHARACTERS = 16 << 10
+"""A longer block is left in the text, unparsed: both parsers are slow on deep nesting."""
 
 _BLOCK = re.compile(r"(---|\+\+\+)[ \t]*\n(.*?\n)(?:\1|\.\.\.)[ \t]*(?:\n|\Z)", re.S)
 _TITLE_LINE = re.compile(r"^title[ \t]*[:=](.*)", re.M | re.I)

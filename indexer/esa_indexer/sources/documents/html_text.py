@@ -4,6 +4,12 @@ from collections import Counter
 from collections.abc import Mapping
 
 from esa_indexer.sources.formats import DocumentFormat
+from esa_indexer.sources.skipped import UnreadableError
+
+MAX_NESTING_COST = 200_000_000
+"""The limit on depth times end tags, since libxml2 may search every open element for each end tag."""
+ALWAYS_ALLOWED_DEPTH = 256
+MAX_DEPTH = 100_000
 
 UNSEEN = frozenset({"script", "style", "template", "noscript", "nav", "svg", "select", "iframe"})
 # Every other tag ends a word, as a cell or a line break does.
@@ -19,7 +25,8 @@ def read_html(markup: str) -> tuple[str, str]:
 
     if not markup.strip():
         return "", ""
-    parser = etree.HTMLParser(target=_TextCollector(), encoding="utf-8", huge_tree=True)
+    max_depth = max(ALWAYS_ALLOWED_DEPTH, min(MAX_DEPTH, MAX_NESTING_COST // (markup.count("</") + 1)))
+    parser = etree.HTMLParser(target=_TextCollector(max_depth), encoding="utf-8", huge_tree=True)
     parser.feed(markup.encode())
     return parser.close()
 
@@ -27,7 +34,8 @@ def read_html(markup: str) -> tuple[str, str]:
 class _TextCollector:
     """Collects text from the parser's events, because lxml's tree drops elements that are nested too deeply."""
 
-    def __init__(self) -> None:
+    def __init__(self, max_depth: int) -> None:
+        self._max_depth = max_depth
         self._words: list[str] = []
         self._open: Counter[str] = Counter()
         self._stack: list[tuple[str, int]] = []
@@ -36,6 +44,10 @@ class _TextCollector:
         """The place in `_words` of the last one that is not blank."""
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        if len(self._stack) > self._max_depth:
+            raise UnreadableError(
+                f"nests over {self._max_depth:,} levels deep, too many for its size. Save it as text."
+            )
         if tag in UNSEEN or "hidden" in attributes or "headerlink" in attributes.get("class", ""):
             tag = "unseen"
         elif tag not in INLINE:

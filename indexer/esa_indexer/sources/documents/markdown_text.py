@@ -5,6 +5,11 @@ import re
 from esa_indexer.sources.documents.html_text import read_html
 from esa_indexer.sources.documents.markdown_tags import mask_prose_tags, unmask
 from esa_indexer.sources.formats import DocumentFormat
+from esa_indexer.sources.skipped import UnreadableError
+
+MAX_MARKS = 2_000_000
+"""The limit on line ends and markup characters. The parser makes a node for each, and aborts if memory runs out."""
+_MARKS = "\n<>[]*_`~&\\"
 
 _TABLE_RULE = re.compile(r"^(?=.*\|)(?=.*-)[-|:> \t]++$", re.M)
 _FOOTNOTE_LABEL = re.compile(r"^\[\^[^\]\n]++\]:", re.M)
@@ -16,6 +21,8 @@ def read_markdown(source: str) -> tuple[str, str]:
 
     from esa_indexer.sources.documents.front_matter import split_front_matter
 
+    if len(source) > MAX_MARKS and sum(map(source.count, _MARKS)) > MAX_MARKS:
+        raise UnreadableError(f"has over {MAX_MARKS:,} line ends and markup characters. Split it, or name it .txt.")
     title, body = split_front_matter(source)
     # CommonMark would take a footnote of one word for a link's target.
     body = _FOOTNOTE_LABEL.sub("", body)

@@ -11,14 +11,17 @@ from esa_indexer.sources.documents.loading import decode_declared
 from esa_indexer.sources.skipped import UnreadableError
 
 MAX_DEPTH = 30
-_MAX_SUBJECT_CHARACTERS = 2000
+MAX_HEADER_CHARACTERS = 4000
 _ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
 
 
-class _ShallowMessage(Message):
-    """The parser checks every line against every open boundary, so its time grows with the depth."""
+class _BoundedMessage(Message):
+    """The parser's time grows with the depth of the parts, and with the square of a header's length."""
 
     depth = 0
+
+    def set_raw(self, name: str, value: str) -> None:
+        super().set_raw(name, value[:MAX_HEADER_CHARACTERS])
 
     def attach(self, payload: Any) -> None:
         payload.depth = self.depth + 1
@@ -29,7 +32,7 @@ class _ShallowMessage(Message):
 
 def read_message(data: bytes) -> tuple[str, str]:
     """The subject, and the subject with the body."""
-    message = email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip(), _ShallowMessage)
+    message = email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip(), _BoundedMessage)
     if message.get_content_type() in _ENCRYPTED:
         raise UnreadableError("is an encrypted or sealed e-mail. Save its text from your mail program.")
     subject = _subject(message)
@@ -38,7 +41,7 @@ def read_message(data: bytes) -> tuple[str, str]:
 
 def _subject(message: Message) -> str:
     raw = next((value for name, value in message.raw_items() if name.lower() == "subject"), "")
-    line = " ".join(raw[:_MAX_SUBJECT_CHARACTERS].split())
+    line = " ".join(raw.split())
     text = decode_declared(line.encode("ascii", "surrogateescape"), message.get_content_charset())
     return str(email.policy.default.header_factory("subject", text))
 

@@ -13,6 +13,8 @@ from esa_indexer.sources.skipped import UnreadableError
 
 MAX_STREAM_BYTES = 16 << 20
 """The limit on one page's drawing commands, unpacked. A page of text has some 10 KB."""
+MAX_TEXT_RUNS = 100_000
+"""The limit on the commands that show text on one page."""
 MAX_CHARACTERS = 32 << 20
 
 _PDFIUM = threading.Lock()  # PDFium is not thread-safe, even across documents.
@@ -53,17 +55,25 @@ def _check_streams(data: bytes) -> None:
     """PDFium unpacks a page whatever its size, and ends the process when memory runs out."""
     for start in _STREAM_START.finditer(data):
         dictionary = data[max(start.start() - 1000, 0) : start.start()].rpartition(b"obj")[2]
-        if not _NOT_A_PAGE.search(dictionary) and _unpacks_past_limit(data, start.end()):
-            raise UnreadableError(f"has a page that unpacks to over {MAX_STREAM_BYTES >> 20} MB. Save it as text.")
+        if not _NOT_A_PAGE.search(dictionary) and _is_too_large(data, start.end()):
+            raise UnreadableError(
+                f"has a page that unpacks to over {MAX_STREAM_BYTES >> 20} MB or {MAX_TEXT_RUNS:,} pieces of text. "
+                "Save it as text."
+            )
 
 
-def _unpacks_past_limit(data: bytes, start: int) -> bool:
-    inflater, size, step = zlib.decompressobj(), 0, 4096
+def _is_too_large(data: bytes, start: int) -> bool:
+    inflater, step = zlib.decompressobj(), 4096
+    size = runs = 0
     with suppress(zlib.error):  # The stream is packed in another way, or not at all.
-        while not inflater.eof and start < len(data) and size <= MAX_STREAM_BYTES:
-            size += len(inflater.decompress(data[start : start + step]))
+        while not inflater.eof and start < len(data):
+            block = inflater.decompress(data[start : start + step])
             start += step
-    return size > MAX_STREAM_BYTES
+            size += len(block)
+            runs += block.count(b"Tj") + block.count(b"TJ")
+            if size > MAX_STREAM_BYTES or runs > MAX_TEXT_RUNS:
+                return True
+    return False
 
 
 PDF = DocumentFormat(

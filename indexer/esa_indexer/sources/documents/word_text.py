@@ -12,8 +12,8 @@ from esa_indexer.sources.formats import DocumentFormat, RefusedFormat
 from esa_indexer.sources.skipped import UnreadableError
 
 MAX_UNPACKED_BYTES = 256 << 20
-MAX_TAGS = 4_000_000
-"""A page has some hundreds to two thousand. Each takes about 200 bytes of memory."""
+MAX_NODES = 5_000_000
+"""The limit on XML tags and attributes, each of which takes up to 250 bytes of memory."""
 
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _SEPARATORS = {
@@ -52,7 +52,7 @@ def read_word(data: bytes) -> tuple[str, str]:
 
 def _check_size(data: bytes) -> None:
     """python-docx unpacks every part at once, so each is measured first. The sizes that a zip states may be false."""
-    size = tags = 0
+    size = nodes = 0
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         for part in archive.infolist():
             if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
@@ -61,10 +61,10 @@ def _check_size(data: bytes) -> None:
             with archive.open(part) as file:
                 while block := file.read(1 << 20):
                     size += len(block)
-                    tags += block.count(b"<")
-                    if size > MAX_UNPACKED_BYTES or tags > MAX_TAGS:
+                    nodes += block.count(b"<") + block.count(b"=")
+                    if size > MAX_UNPACKED_BYTES or nodes > MAX_NODES:
                         raise UnreadableError(
-                            f"unpacks to over {MAX_UNPACKED_BYTES >> 20} MB or {MAX_TAGS:,} XML tags. Split it."
+                            f"unpacks to over {MAX_UNPACKED_BYTES >> 20} MB or {MAX_NODES:,} XML nodes. Split it."
                         )
 
 

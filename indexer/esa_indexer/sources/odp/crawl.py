@@ -13,6 +13,7 @@ from esa_indexer.io.text import encoding_of
 from esa_indexer.sources.documents.html_text import read_html
 from esa_indexer.sources.odp.addresses import address_of, enclosing
 from esa_indexer.sources.odp.database import DirectoryDatabase
+from esa_indexer.sources.skipped import UnreadableError
 
 MAX_PAGE_BYTES = 2 << 20
 MAX_PAGE_CHARACTERS = 20_000
@@ -78,11 +79,11 @@ def _text_of(record: Any) -> str:
     data = record.content_stream().read(MAX_PAGE_BYTES)
     try:
         text = data.decode(header.get_content_charset() or encoding_of(data) or "", "replace")
-    except (LookupError, ValueError):  # binary data, or a character set that does not exist
+        if header.get_content_type() != "text/plain":
+            title, body = read_html(text)
+            text = body if title in body else f"{title}\n{body}"
+    except (LookupError, ValueError, UnreadableError):  # binary data, an unknown character set, or endless nesting
         return ""
-    if header.get_content_type() != "text/plain":
-        title, body = read_html(text)
-        text = body if title in body else f"{title}\n{body}"
     return text[:MAX_PAGE_CHARACTERS]
 
 
