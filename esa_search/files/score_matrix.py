@@ -5,17 +5,23 @@ from pathlib import Path
 
 from esa_indexer.base.errors import SourceError
 from esa_indexer.io.cells import as_number
+from esa_indexer.io.file_options import FileOptions
+from esa_indexer.io.header import ExpectedColumns
 from esa_indexer.io.table import open_table
 
 Matrix = list[list[float | None]]
 
 
-def read_matrix(path: Path) -> Matrix | None:
+class _Numbers(ExpectedColumns):
+    least = 3
+
+
+def read_matrix(path: Path, options: FileOptions) -> Matrix | None:
     """None unless the file holds numbers alone, in three columns or more. An empty cell is None."""
     if not path.is_file():
         return None  # A stream can be read only once.
     try:
-        with open_table(path, " ") as table:
+        with open_table(path, options, _Numbers()) as table:
             cells = [cell for row in table.head for cell in row.cells if cell]
             if len(table.head) < 3 or any(as_number(cell) is None for cell in cells):
                 return None

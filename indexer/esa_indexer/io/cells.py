@@ -4,8 +4,10 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from esa_indexer.io.limits import MAX_NESTING, TooLargeError
 
-def as_text(value: Any) -> str:
+
+def as_text(value: Any, depth: int = 0) -> str:
     """Convert a cell to text. Each item of a list becomes a line, and a missing value an empty string."""
     if isinstance(value, str):
         return value
@@ -14,7 +16,10 @@ def as_text(value: Any) -> str:
     if isinstance(value, bytes):
         return value.decode(errors="replace")
     if isinstance(value, Iterable):
-        return "\n".join(map(as_text, value.values() if isinstance(value, Mapping) else value))
+        if depth > MAX_NESTING:
+            raise TooLargeError(f"A cell nests too deeply: the limit is {MAX_NESTING} levels. Give it as text.")
+        items = value.values() if isinstance(value, Mapping) else value
+        return "\n".join([as_text(item, depth + 1) for item in items])
     # pandas turns whole numbers into floats when one is missing.
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)
 

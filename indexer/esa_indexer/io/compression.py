@@ -2,16 +2,21 @@
 
 import io
 import sys
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from xopen import xopen
 
 from esa_indexer.base.errors import SourceError
+from esa_indexer.io.limits import MAX_LINE_BYTES, TooLargeError, check_inflation
 
 COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
 HEAD_BYTES = 64 << 10
+OPENING_BYTES = 128 << 10
+STEP_BYTES = 1 << 20
 STANDARD_INPUT = Path("-")
 
 
@@ -20,34 +25,82 @@ class CutShortError(SourceError):
 
 
 class InputFile(io.BufferedIOBase):
-    """The decompressed bytes of a file. Get one from `open_input`."""
+    """The decompressed bytes of a file, which may not inflate beyond the limit. Get one from `open_input`."""
 
-    def __init__(self, path: Path, on_disk: io.BufferedReader, stream: io.BufferedReader) -> None:
+    def __init__(self, path: Path, on_disk: io.BufferedReader) -> None:
         self.path = path
         self._on_disk = on_disk
-        self._stream = stream
-        self._reported = 0
+        with _reading(path):
+            self._opening = on_disk.peek()
+            # No helper process: it would hide both the position on disk and the cause of a failure.
+            self._stream: Any = xopen(on_disk, "rb", threads=0)
+        self._is_compressed = self._stream is not on_disk
+        self._reported = self._unpacked = 0
 
     def readable(self) -> bool:
         return True
 
     def read(self, size: int | None = -1) -> bytes:
-        with _reading(self.path):
-            return self._stream.read(size)
+        if size is None or size < 0:
+            return b"".join(iter(partial(self.read, STEP_BYTES), b""))
+        return self._checked(self._stream.read, size)
 
     def read1(self, size: int = -1) -> bytes:
         """Decompress one step at most, so that a file that is cut short yields all that comes before the cut."""
-        with _reading(self.path):
-            return self._stream.read1(size)
+        return self._checked(self._stream.read1, size)
 
     def readline(self, size: int | None = -1) -> bytes:
-        with _reading(self.path):
-            return self._stream.readline(size)
+        if size is not None and size >= 0:
+            return self._checked(self._stream.readline, size)
+        line = self.readline(MAX_LINE_BYTES + 1)
+        if len(line) > MAX_LINE_BYTES:
+            raise TooLargeError(f"{self.path} holds a line of over {MAX_LINE_BYTES:,} bytes. Split it.")
+        return line
 
     def advance(self) -> int:
         """Bytes of the file on disk that were read since the last call, for `Batch.size`."""
         before, self._reported = self._reported, self._on_disk.tell()
         return self._reported - before
+
+    def check_opening(self) -> None:
+        """Unpack the file's opening on trial, so that a bomb is refused before any work is spent on its rows."""
+        if self._is_compressed:
+            opening = io.BufferedReader(io.BytesIO(self._opening))
+            with InputFile(self.path, opening) as trial, suppress(CutShortError):
+                while trial.read(STEP_BYTES):
+                    pass
+
+    def close(self) -> None:
+        if getattr(self, "_is_compressed", False):
+            self._stream.close()
+        super().close()
+
+    def _checked(self, read: Callable[[int], bytes], size: int) -> bytes:
+        with _reading(self.path):
+            data = read(size)
+        if self._is_compressed:
+            self._unpacked += len(data)
+            check_inflation(self.path, self._on_disk.tell(), self._unpacked)
+        return data
+
+
+class _CountedStream(io.RawIOBase):
+    """Tells how much was read, which a pipe cannot."""
+
+    def __init__(self, stream: Any) -> None:
+        self._stream = stream
+        self._position = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        count = self._stream.readinto(buffer)
+        self._position += count
+        return count
+
+    def tell(self) -> int:
+        return self._position
 
 
 @contextmanager
@@ -55,12 +108,8 @@ def open_input(path: Path) -> Iterator[InputFile]:
     """Open a plain, gzip, bzip2, xz or zstd file, or standard input for "-"."""
     with ExitStack() as stack:
         with _reading(path):
-            on_disk = sys.stdin.buffer if path == STANDARD_INPUT else stack.enter_context(path.open("rb"))
-            # No helper process: it would hide both the position on disk and the cause of a failure.
-            stream = xopen(on_disk, "rb", threads=0)
-        if stream is not on_disk:
-            stack.enter_context(stream)
-        yield InputFile(path, on_disk, stream)  # type: ignore[arg-type]
+            source = sys.stdin.buffer if path == STANDARD_INPUT else stack.enter_context(path.open("rb"))
+        yield stack.enter_context(InputFile(path, io.BufferedReader(_CountedStream(source), OPENING_BYTES)))
 
 
 def read_head(path: Path) -> bytes:

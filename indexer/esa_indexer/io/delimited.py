@@ -2,79 +2,58 @@
 
 import csv
 import io
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import chain, compress, groupby
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from esa_indexer.base.errors import SourceError
 from esa_indexer.io.dialect import find_delimiter, has_bare_quotes
+from esa_indexer.io.header import ExpectedColumns
+from esa_indexer.io.limits import MAX_ROW_CELLS, MAX_ROW_LINES, MAX_TEXT_CHARACTERS, TooLargeError
+from esa_indexer.io.rows import Block, to_blocks
 from esa_indexer.io.text import TextFile
 
 BLOCK_CHARACTERS = 64 << 10
 LOOK_AHEAD_CHARACTERS = 256 << 10
-MAX_CELL_CHARACTERS = 256 << 20
+EXCEL_DELIMITER_LINE = re.compile(r'("?)sep=([^"\n])\1\2*(?=\n)')
 
 
-@dataclass(frozen=True)
-class Block:
-    """Rows that have the same number of cells, by column. Cells are stripped, and no row is blank."""
-
-    numbers: Sequence[int]
-    """The line on which each row starts."""
-    columns: Sequence[Sequence[str]]
-
-    def rows(self) -> Iterator[tuple[int, tuple[str, ...]]]:
-        return zip(self.numbers, zip(*self.columns, strict=True), strict=True)
-
-    def where(self, keep: Sequence[bool]) -> "Block":
-        return Block(list(compress(self.numbers, keep)), [list(compress(cells, keep)) for cells in self.columns])
-
-
-def read_delimited(file: TextFile, default_delimiter: str) -> tuple[str, Iterator[Block]]:
-    """The file's delimiter and its rows."""
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARACTERS))
-    text = _whole_lines(file)
-    delimiter = find_delimiter(text, default_delimiter)
+def read_delimited(
+    file: TextFile, delimiter: str | None, usual_delimiter: str | None, expected: ExpectedColumns
+) -> tuple[str, Iterator[Block]]:
+    """Return the file's delimiter, which is detected unless it is given, and its rows."""
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_TEXT_CHARACTERS))
+    text = _next_text(file)
+    if declared := EXCEL_DELIMITER_LINE.match(text):
+        delimiter, text = delimiter or declared[2], text[declared.end() :]
+    delimiter = delimiter or find_delimiter(text, usual_delimiter, expected, file.label)
     return delimiter, _blocks(file, text, delimiter)
-
-
-def to_blocks(numbers: Sequence[int], rows: Iterable[Sequence[str]]) -> Iterator[Block]:
-    """Gather rows into blocks."""
-    end = 0
-    for _, run in groupby(rows, len):
-        same = list(run)
-        start, end = end, end + len(same)
-        yield from _tidy(numbers[start:end], zip(*same, strict=True))
-
-
-def _tidy(numbers: Sequence[int], columns: Iterable[Sequence[str]]) -> Iterator[Block]:
-    block = Block(numbers, [list(map(str.strip, cells)) for cells in columns])
-    if block.columns and not all(block.columns[0]):
-        block = block.where([any(cells) for _, cells in block.rows()])
-    if block.columns and block.numbers:
-        yield block
 
 
 def _blocks(file: TextFile, text: str, delimiter: str) -> Iterator[Block]:
     first_line, bare = 1, False
     while text:
+        if len(text) > MAX_ROW_CELLS and text.count(delimiter) > MAX_ROW_CELLS:
+            raise TooLargeError(f"{file.label} has a row with over {MAX_ROW_CELLS:,} {delimiter!r}. Split it.")
         bare = bare or (delimiter == "\t" and '"' in text and has_bare_quotes(text))
-        lines = list(io.StringIO(text))
-        numbers, rows, line_count = _parse(file, lines, delimiter, first_line, quoted='"' in text and not bare)
+        if '"' in text and not bare:
+            numbers, rows, line_count = _quoted_rows(file, text, delimiter, first_line)
+        else:
+            lines = text.removesuffix("\n").split("\n")
+            rows = list(csv.reader(lines, delimiter=delimiter, quotechar=None, skipinitialspace=delimiter == " "))
+            numbers, line_count = range(first_line, first_line + len(rows)), len(rows)
         yield from to_blocks(numbers, rows)
         first_line += line_count
-        text = _whole_lines(file)
+        text = _next_text(file)
 
 
-def _parse(
-    file: TextFile, lines: list[str], delimiter: str, first_line: int, quoted: bool
+def _quoted_rows(
+    file: TextFile, text: str, delimiter: str, first_line: int
 ) -> tuple[Sequence[int], list[list[str]], int]:
-    """Return the line numbers of the rows that start in `lines`, those rows, and how many lines they span."""
-    if not quoted:
-        rows = list(csv.reader(lines, delimiter=delimiter, quotechar=None, skipinitialspace=True))
-        return range(first_line, first_line + len(rows)), rows, len(rows)
-    # A quoted cell that is open at the end of the block goes on in the file.
-    reader = csv.reader(chain(lines, file), delimiter=delimiter, skipinitialspace=True, strict=True)
+    """Return the line numbers of the rows that start in `text`, those rows, and how many lines they span."""
+    lines = list(io.StringIO(text))
+    # A quoted cell that is open at the end of the text goes on in the file.
+    reader = csv.reader(chain(lines, _rest_of_row(file)), delimiter=delimiter, skipinitialspace=True, strict=True)
     numbers, rows, done = [], [], 0
     try:
         for row in reader:
@@ -90,13 +69,25 @@ def _parse(
     return numbers, rows, done
 
 
-def _whole_lines(file: TextFile) -> str:
+def _rest_of_row(file: TextFile) -> Iterator[str]:
+    """Yield further lines until the row that they continue is too large."""
+    characters = 0
+    for count, line in enumerate(file):
+        characters += len(line)
+        if characters > MAX_TEXT_CHARACTERS or count > MAX_ROW_LINES:
+            raise TooLargeError(
+                f"{file.label} has a quoted cell of over {MAX_TEXT_CHARACTERS:,} characters or {MAX_ROW_LINES:,} "
+                "lines. Look for a quotation mark that is not closed."
+            )
+        yield line
+
+
+def _next_text(file: TextFile) -> str:
     """Read the next block of lines. It is extended, within a limit, to the end of an open quote."""
-    text = file.read(BLOCK_CHARACTERS) + file.readline()
+    text = file.read_lines(BLOCK_CHARACTERS)
     lines, is_open, room = [text], text.count('"') % 2, LOOK_AHEAD_CHARACTERS
     while is_open and room > 0 and (line := file.readline()):
         lines.append(line)
         is_open ^= line.count('"') % 2
         room -= len(line)
-    text = "".join(lines)
-    return text + "\n" if text and not text.endswith("\n") else text
+    return "".join(lines)

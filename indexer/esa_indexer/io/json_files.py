@@ -1,5 +1,6 @@
 """JSON Lines, which is streamed, and JSON, which is read whole. The content says which a file is."""
 
+import io
 import re
 from collections.abc import Iterator
 from itertools import islice
@@ -8,7 +9,9 @@ from typing import Any
 from jiter import from_json
 
 from esa_indexer.base.errors import SourceError
-from esa_indexer.io.compression import plain_name
+from esa_indexer.io.compression import STEP_BYTES, plain_name
+from esa_indexer.io.file_options import FileOptions
+from esa_indexer.io.limits import MAX_JSON_BYTES, TooLargeError
 from esa_indexer.io.row_slice import RowSlice
 from esa_indexer.io.text import TextFile
 
@@ -29,22 +32,19 @@ class JsonLines(RowSlice):
                 yield number, parse_json(line, self.place, number)
 
 
-def holds_json(file: TextFile) -> bool:
-    return plain_name(file.path).suffix.lower() in JSON_SUFFIXES or bool(JSON_START.match(file.start))
+def holds_json(file: TextFile, options: FileOptions) -> bool:
+    if plain_name(file.path).suffix.lower() in JSON_SUFFIXES:
+        return True
+    return options.delimiter is None and bool(JSON_START.match(file.start))
 
 
 def read_json(file: TextFile, slice_bytes: int) -> Iterator[RowSlice]:
     """The records of a JSON Lines or JSON file, in slices of about `slice_bytes`."""
     place = f"{file.label}, line"
-    # The parser takes UTF-8, so most files need no decoding here.
-    is_utf8 = file.encoding == "utf-8" and b"\n" in file.sample
-
-    def read_lines(size: int) -> list[bytes]:
-        return file.bytes.readlines(size) if is_utf8 else list(map(str.encode, file.readlines(size)))
-
-    lines = read_lines(slice_bytes) + read_lines(1)
+    lines = _read_lines(file, slice_bytes)
+    lines += _read_lines(file, 1)
     if _is_one_value(lines):
-        value = parse_json(b"".join(lines + read_lines(-1)), place, 1)
+        value = parse_json(read_whole(file, b"".join(lines)), place, 1)
         records = _records_in(value)
         for start in range(0, len(records), ROWS_PER_SLICE):
             part = records[start : start + ROWS_PER_SLICE]
@@ -54,7 +54,48 @@ def read_json(file: TextFile, slice_bytes: int) -> Iterator[RowSlice]:
     while lines:
         yield JsonLines(place, range(number, number + len(lines)), lines, file.advance())
         number += len(lines)
-        lines = read_lines(slice_bytes)
+        lines = _read_lines(file, slice_bytes)
+
+
+def read_whole(file: TextFile, start: bytes = b"") -> bytes:
+    """Return `start` and the rest of a JSON file, in UTF-8."""
+    parts, size = [start], len(start)
+    while size <= MAX_JSON_BYTES and (part := _as_utf8(_stream(file).read(STEP_BYTES))):
+        parts.append(part)
+        size += len(part)
+    _check_size(file, size)
+    return b"".join(parts)
+
+
+def _read_lines(file: TextFile, size: int) -> list[bytes]:
+    """Read about `size` bytes of whole lines, in UTF-8."""
+    stream = _stream(file)
+    lines = io.BytesIO(_as_utf8(stream.read(size))).readlines()
+    if lines:
+        parts, length = [lines[-1]], len(lines[-1])
+        while not parts[-1].endswith(b"\n") and (part := _as_utf8(stream.readline(STEP_BYTES))):
+            parts.append(part)
+            length += len(part)
+            _check_size(file, length)
+        lines[-1] = b"".join(parts)
+    return lines
+
+
+def _stream(file: TextFile) -> Any:
+    """The parser takes UTF-8, so most files need no decoding. Those with old Mac line ends do."""
+    return file.bytes if file.encoding == "utf-8" and (b"\n" in file.sample or b"\r" not in file.sample) else file
+
+
+def _as_utf8(data: str | bytes) -> bytes:
+    return data.encode() if isinstance(data, str) else data
+
+
+def _check_size(file: TextFile, size: int) -> None:
+    if size > MAX_JSON_BYTES:
+        raise TooLargeError(
+            f"{file.label} holds a JSON value of over {MAX_JSON_BYTES:,} bytes. "
+            "Save it as JSON Lines, with a record on each line."
+        )
 
 
 def _is_one_value(lines: list[bytes]) -> bool:
@@ -76,7 +117,8 @@ def _records_in(value: Any) -> list[Any]:
     if not isinstance(value, dict):
         return [value]
     if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
-        return [dict(zip(value["columns"], row, strict=False)) for row in value["data"]]
+        names = list(map(str, value["columns"]))
+        return [dict(zip(names, row, strict=False)) if isinstance(row, list) else row for row in value["data"]]
     lists = [item for item in value.values() if isinstance(item, list) and item and isinstance(item[0], dict)]
     if len(lists) == 1 and "text" not in value:
         return lists[0]
@@ -88,21 +130,24 @@ def _records_in(value: Any) -> list[Any]:
     return [value]
 
 
-def parse_json(data: bytes, place: str, first_line: int) -> Any:
+def parse_json(data: bytes, place: str, first_line: int, unique_keys: bool = False) -> Any:
     """Parse one value. NaN is read, and half an emoji, as ends a text that was cut off, becomes "?"."""
     try:
-        return from_json(data, cache_mode="keys")
+        return from_json(data, cache_mode="keys", catch_duplicate_keys=unique_keys)
     except ValueError as error:
         if (mended := LONE_SURROGATE.sub(lambda found: found[1] or b"?", data)) != data:
-            return parse_json(mended, place, first_line)
+            return parse_json(mended, place, first_line, unique_keys)
         cause, line, column = PARSER_ERROR.findall(str(error))[0]
         number = first_line + min(int(line) - 1, data.rstrip().count(b"\n"))
-        if cause.startswith("recursion"):
-            fault = "nests too deeply"
-        elif cause.startswith("invalid unicode"):
-            fault = "is not UTF-8"
-        elif cause.startswith("EOF"):
-            fault = "is not valid JSON: it is cut short"
-        else:
-            fault = f"is not valid JSON: {cause} at column {column}"
-        raise SourceError(f"{place} {number} {fault}. Mend or remove it.") from error
+        raise SourceError(f"{place} {number} {_describe(cause, column)}") from error
+
+
+def _describe(cause: str, column: str) -> str:
+    if cause.startswith("recursion"):
+        return "nests too deeply: the limit is 200 levels. Mend or remove it."
+    if cause.startswith("invalid unicode"):
+        return "is not UTF-8. Save the file as UTF-8, or name its encoding with `encoding`."
+    if cause.startswith("Detected duplicate"):
+        return f"has a name that is repeated: {cause.removeprefix('Detected duplicate key '):.60}. Give each once."
+    fault = "it is cut short" if cause.startswith("EOF") else f"{cause} at column {column}"
+    return f"is not valid JSON: {fault}. Mend or remove it."

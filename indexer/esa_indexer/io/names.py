@@ -1,4 +1,4 @@
-"""Column names, however they are typed."""
+"""Names of columns and labels, however they are typed."""
 
 import re
 import unicodedata
@@ -8,11 +8,18 @@ from typing import Any
 from esa_indexer.io.cells import shorten
 
 LISTED_COLUMNS = 20
+MAX_NAME_CHARACTERS = 2000
+"""Any cell near the top is tried as a name, and may be a whole book."""
 
 
 def name_key(name: Any) -> str:
     """Normalize a column's name: fold its case, and drop spaces and punctuation."""
-    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", str(name)).casefold())
+    return re.sub(r"[\W_]+", "", label_key(str(name)[:MAX_NAME_CHARACTERS]))
+
+
+def label_key(label: str) -> str:
+    """Labels with the same key are one: they differ only in letter case, spacing or Unicode form."""
+    return " ".join(unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", label).casefold()).split())
 
 
 def find_column(columns: Sequence[Any], names: Iterable[Any]) -> Any | None:

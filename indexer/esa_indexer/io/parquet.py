@@ -6,6 +6,7 @@ from typing import Any
 
 from esa_indexer.base.errors import SourceError
 from esa_indexer.base.extras import require
+from esa_indexer.io.limits import check_inflation
 from esa_indexer.io.row_slice import RowSlice
 
 PARQUET_MAGIC = b"PAR1"
@@ -23,6 +24,7 @@ def read_parquet(
             chosen = choose(names)
             size = path.stat().st_size
             unpacked = sum(metadata.row_group(i).total_byte_size for i in range(metadata.num_row_groups))
+            check_inflation(path, size, unpacked)
             slice_rows = min(MAX_SLICE_ROWS, 1 + slice_bytes * metadata.num_rows // max(unpacked, 1))
             start = 0
             for part in file.iter_batches(slice_rows, columns=[name for name in names if name in chosen]):

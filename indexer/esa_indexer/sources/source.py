@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from esa_indexer.index.document import Document
+from esa_indexer.io.file_options import FileOptions
 
 BATCH_BYTES = 8 << 20
 """About how much uncompressed text a batch should hold."""
@@ -59,7 +60,7 @@ class Source:
 
 
 @dataclass(frozen=True)
-class ReadOptions:
+class ReadOptions(FileOptions):
     """The user's say in how sources are read."""
 
     title_column: str | None = None

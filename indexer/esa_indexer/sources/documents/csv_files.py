@@ -1,54 +1,71 @@
-"""CSV and TSV files of documents."""
+"""Tables of documents whose header is one of their rows: CSV, TSV and the sheets of workbooks."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any
 
-from esa_indexer.base.errors import SourceError
+from esa_indexer.io.header import ColumnError, Header
 from esa_indexer.io.row_slice import RowSlice
-from esa_indexer.io.table import HEADER_ROWS, Row, Table, text_table
+from esa_indexer.io.table import Table, sheet_table, text_table
 from esa_indexer.io.text import TextFile
-from esa_indexer.sources.documents.layout import ColumnError, choose_layout, named_text_columns
+from esa_indexer.io.workbooks import open_sheets
+from esa_indexer.sources.documents.layout import choose_layout, expected_columns
 from esa_indexer.sources.source import ReadOptions, Skipped
 
 
 def csv_rows(file: TextFile, options: ReadOptions, slice_bytes: int) -> Iterator[RowSlice]:
     """The rows under the header, as dicts by column."""
-    table = text_table(file)
-    if not table.head:
-        return
-    header = find_header(table, options)
-    place = f"{table.label}, line"
-    numbers = [row.number for row in table.head if row.number < header.number]
+    table = text_table(file, options, expected_columns(options))
+    if table.head:
+        yield from _slices(table, _checked_header(table, options), slice_bytes, file.advance)
+
+
+def workbook_rows(path: Path, options: ReadOptions, slice_bytes: int) -> Iterator[RowSlice]:
+    """The rows of every sheet. Those of a sheet that is hidden, or lacks the columns, are counted as skipped."""
+    misfits: list[ColumnError] = []
+    skipped: list[Skipped] = []
+    has_documents = False
+    with open_sheets(path, options.sheet) as sheets:
+        for sheet in sheets:
+            table = sheet_table(sheet)
+            if sheet.is_hidden:
+                skipped += [Skipped(f"on the hidden sheet {sheet.name!r}")] * sum(1 for _ in table)
+            elif table.head:
+                try:
+                    header = _checked_header(table, options)
+                except ColumnError as error:
+                    misfits.append(error)
+                    skipped += [Skipped(f"on the sheet {sheet.name!r}, without a text column")] * sum(1 for _ in table)
+                else:
+                    has_documents = True
+                    yield from _slices(table, header, slice_bytes, lambda: 0)
+    if misfits and not has_documents:
+        raise misfits[0]
+    yield RowSlice(f"{path}, row", range(len(skipped)), skipped, path.stat().st_size)
+
+
+def _checked_header(table: Table, options: ReadOptions) -> Header:
+    header = table.find_header(expected_columns(options), options.header)
+    layout = choose_layout(header.names, options, table.label)
+    for name in filter(None, (layout.title, *layout.texts)):
+        table.position(header, name, "text_column")  # Refuses a name that stands twice.
+    return header
+
+
+def _slices(table: Table, header: Header, slice_bytes: int, advance: Callable[[], int]) -> Iterator[RowSlice]:
+    numbers = [row.number for row in header.above]
     items: list[Any] = [Skipped("above the header")] * len(numbers)
+    repeated = header.row and header.row.cells
     characters = 0
-    for block in table.blocks(header.number + 1, len(header.cells)):
+    for block in table.blocks(header.start, len(header.names)):
         numbers += block.numbers
-        padding = ("",) * (len(header.cells) - len(block.columns))
-        for _, cells in block.rows():
-            repeated = cells == header.cells
-            items.append(
-                Skipped("repeated header") if repeated else dict(zip(header.cells, cells + padding, strict=False))
-            )
-        characters += sum(sum(map(len, column)) for column in block.columns)
+        columns = list(map(block.column, range(len(header.names))))
+        items += [
+            Skipped("repeated header") if cells == repeated else dict(zip(header.names, cells, strict=True))
+            for cells in zip(*columns, strict=True)
+        ]
+        characters += sum(sum(map(len, column)) + len(column) for column in columns)
         if characters >= slice_bytes:
-            yield RowSlice(place, numbers, items, file.advance())
+            yield RowSlice(table.place, numbers, items, advance())
             numbers, items, characters = [], [], 0
-    yield RowSlice(place, numbers, items, file.advance())
-
-
-def find_header(table: Table, options: ReadOptions) -> Row:
-    """The first row that names the columns needed, or a row of numbers if the options count columns."""
-    counted = table.counted_header(named_text_columns(options))
-    rows = [counted] if counted else table.head[:HEADER_ROWS]
-    for row in rows:
-        try:
-            layout = choose_layout(row.cells, options, table.label)
-        except ColumnError:
-            continue
-        for name in (layout.title, *layout.texts):
-            if row.cells.count(name) > 1:
-                raise SourceError(f"{table.place(row.number)} has two columns named {name!r}. Rename one.")
-        return row
-    widest = max(rows, key=lambda row: sum(map(bool, row.cells)))
-    choose_layout(widest.cells, options, table.label)  # Raises, and lists the likeliest header.
-    return widest
+    yield RowSlice(table.place, numbers, items, advance())

@@ -1,7 +1,6 @@
 """Turns the rows of any table into documents."""
 
 import html
-import textwrap
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache, partial
@@ -11,8 +10,9 @@ from typing import Any
 from esa_indexer.base.errors import SourceError
 from esa_indexer.index.document import Document
 from esa_indexer.io.cells import as_text, shorten
+from esa_indexer.io.header import ColumnError
 from esa_indexer.io.row_slice import RowSlice
-from esa_indexer.sources.documents.layout import ColumnError, Layout, choose_layout
+from esa_indexer.sources.documents.layout import Layout, choose_layout
 from esa_indexer.sources.source import Batch, ReadOptions, Record, Redirect, Skipped
 
 PAIR = Layout("title", ("text",))
@@ -41,6 +41,10 @@ def parse_rows(rows: RowSlice, layout: Layout | None, options: ReadOptions) -> l
     simple = layout is not None and len(layout.texts) == 1 and not layout.escaped
     extras = {layout.url, layout.links, layout.categories} if layout else set()
     for number, row in rows:
+        # A row with further fields may have a title after all.
+        if layout and title_name is None and type(row) is dict and row.keys() == layout.columns:
+            records.append(_to_record(row, layout))
+            continue
         if layout is None or type(row) is not dict or title_name not in row or text_name not in row:
             records.append(_unusual_record(row, layout, options, f"{rows.place} {number}"))
             continue
@@ -59,6 +63,14 @@ def parse_rows(rows: RowSlice, layout: Layout | None, options: ReadOptions) -> l
 def clean_title(title: str) -> str:
     """One line, spelled the same whichever system saved it."""
     return unicodedata.normalize("NFC", " ".join(title.split()))
+
+
+def opening_words(text: str) -> str:
+    """A title for a text that has none."""
+    opening = clean_title(text.lstrip()[: 2 * UNTITLED_CHARACTERS])
+    if len(opening) <= UNTITLED_CHARACTERS:
+        return opening
+    return opening[: UNTITLED_CHARACTERS + 1].rpartition(" ")[0] or opening[:UNTITLED_CHARACTERS]
 
 
 def _unusual_record(row: Any, layout: Layout | None, options: ReadOptions, place: str) -> Record:
@@ -94,7 +106,7 @@ def _to_record(row: Mapping[Any, Any], layout: Layout) -> Record:
     if not title:
         if layout.grouped:
             return Skipped("no value to group by")
-        title = textwrap.wrap(clean_title(text.lstrip()[: 2 * UNTITLED_CHARACTERS]), UNTITLED_CHARACTERS)[0]
+        title = opening_words(text)
     document = Document(title, text)
     if layout.grouped:
         return document

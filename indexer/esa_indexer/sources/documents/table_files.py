@@ -1,4 +1,4 @@
-"""Files with a document in each row: JSON Lines, JSON, CSV, TSV and Parquet."""
+"""Files with a document in each row: JSON Lines, JSON, CSV, TSV, Parquet and workbooks."""
 
 import re
 from collections.abc import Generator, Iterator
@@ -12,7 +12,8 @@ from esa_indexer.io.json_files import holds_json, read_json
 from esa_indexer.io.parquet import PARQUET_MAGIC, read_parquet
 from esa_indexer.io.row_slice import RowSlice
 from esa_indexer.io.text import open_text
-from esa_indexer.sources.documents.csv_files import csv_rows
+from esa_indexer.io.workbooks import is_workbook
+from esa_indexer.sources.documents.csv_files import csv_rows, workbook_rows
 from esa_indexer.sources.documents.layout import WIKI_COLUMNS, choose_layout, maps_titles_to_texts
 from esa_indexer.sources.documents.records import layout_of, parse_rows, row_batches
 from esa_indexer.sources.source import BATCH_BYTES, Batch, ReadOptions, Skipped
@@ -57,11 +58,14 @@ def _wiki_of(row: object) -> str | None:
 
 
 def _rows(path: Path, options: ReadOptions, slice_bytes: int) -> Generator[RowSlice, None, None]:
+    if is_workbook(path):
+        yield from workbook_rows(path, options, slice_bytes)
+        return
     if _is_parquet(path):
         yield from read_parquet(path, slice_bytes, partial(_needed_columns, options, str(path)))
         return
-    with open_text(path) as file:
-        if not holds_json(file):
+    with open_text(path, options.encoding) as file:
+        if not holds_json(file, options):
             yield from csv_rows(file, options, slice_bytes)
         elif plain_name(path).suffix.lower() == ".json":
             yield from (_spread(rows, options) for rows in read_json(file, slice_bytes))
