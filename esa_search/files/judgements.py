@@ -58,7 +58,11 @@ def read_judgements(
             raise SourceError(
                 f"{files[position]} is a matrix of scores. Name the file of its {len(matrix)} texts with it."
             )
-    return [found.get(position) or _read_alone(path, options, expected) for position, path in enumerate(files) if position not in matrices]
+    return [
+        found.get(position) or _read_alone(path, options, expected)
+        for position, path in enumerate(files)
+        if position not in matrices
+    ]
 
 
 def _read_alone(path: Path, options: FileOptions, expected: PairColumns) -> Judgements:
@@ -111,7 +115,9 @@ def _read_table(path: Path, options: FileOptions, expected: PairColumns) -> Judg
                         "Mend or remove the row."
                     )
                 if not all(pair):
-                    raise SourceError(f"{table.place} {row.number} has a score but lacks a text. Mend or remove the row.")
+                    raise SourceError(
+                        f"{table.place} {row.number} has a score but lacks a text. Mend or remove the row."
+                    )
                 judgements.pairs.append(pair)
                 judgements.scores.append(score)
     return judgements

@@ -26,7 +26,8 @@ _KIND_OF_LABEL = re.compile(
     r"|section|area|code|title)(e?s)?|id"
 )
 _KIND_OF_DESCRIPTION = re.compile(
-    r"\b(desc|description|keyword|word|term|definition|meaning|example|note|comment|hint|synonym|phrase|detail)s?\b", re.I
+    r"\b(desc|description|keyword|word|term|definition|meaning|example|note|comment|hint|synonym|phrase|detail)s?\b",
+    re.I,
 )
 _SEPARATOR = re.compile("[\t=:]")
 
@@ -52,7 +53,9 @@ class LabelColumns(ExpectedColumns):
 
 
 def _sounds_like_heading(cell: str) -> bool:
-    return name_key(cell) == "id" or (len(cell.split()) <= 3 and bool(_KIND_OF_DESCRIPTION.search(cell.replace("_", " "))))
+    return name_key(cell) == "id" or (
+        len(cell.split()) <= 3 and bool(_KIND_OF_DESCRIPTION.search(cell.replace("_", " ")))
+    )
 
 
 def _stands_out(row: Row, below: Sequence[Row], column: int) -> bool:

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from esa_indexer.base.errors import SourceError
 from esa_indexer.io import table as tables
-from esa_indexer.io.compression import plain_name
 from esa_indexer.io.file_options import FileOptions
 from esa_indexer.io.header import ColumnError, Header
 from esa_indexer.io.json_files import holds_json
@@ -16,15 +15,14 @@ from esa_indexer.io.rows import Block
 from esa_indexer.io.table import Table, has_table_suffix, text_table
 from esa_indexer.io.text import TextFile, open_text
 from esa_indexer.sources.documents.layout import TextColumns, text_columns
-from esa_indexer.sources.documents.text_files import split_markup
+from esa_indexer.sources.documents.text_files import read_document
 
 CHUNK_CHARACTERS = 1 << 20
 
 
 def read_text(path: str | os.PathLike[str], *, encoding: str | None = None) -> str:
-    """All of a file, or of standard input for "-". HTML and Markdown files lose their markup."""
-    with open_text(Path(path), FileOptions(encoding=encoding).encoding) as file:
-        return split_markup(plain_name(file.path), file.read())[1]
+    """All of a file, or of standard input for "-". Markdown, HTML, PDF, Word and e-mail files give their words."""
+    return read_document(Path(path), FileOptions(encoding=encoding).encoding)
 
 
 def read_texts(

@@ -11,7 +11,7 @@ from support.reading import write
         "a\tb\tscore\ncat\tdog\t7.5\ncat\tcar\t1\n",
         "cat dog 7.5\ncat car 1\n",
         "1,cat,dog,7.5\n2,cat,car,1\n",
-        "Ratings;;\n;;\nWort;Partner;Mittel\ncat;dog;7,5\n;;\ncat;car;1\n",
+        "Ratings;;\n;;\nWort;Partner;Avg. rating\ncat;dog;7,5\n;;\ncat;car;1\n",
         '"Word 1","Word 2","Human (mean)"\r\n"cat","dog","7,5"\r\n"cat","car","1"\r\n',
         "# A comment, with a comma\n# Word 1\tWord 2\tHuman (mean)\ncat\tdog\t7.5\ncat\tcar\t1\n",
         "word1\tword2\tPOS\tSimLex999\tSD\ncat\tdog\tN\t7.5\t0.4\ncat\tcar\tN\t1\t0.2\n",

@@ -65,7 +65,7 @@ class InputFile(io.BufferedIOBase):
     def check_opening(self) -> None:
         """Unpack the file's opening on trial, so that a bomb is refused before any work is spent on its rows."""
         if self._is_compressed:
-            opening = io.BufferedReader(io.BytesIO(self._opening))
+            opening: Any = io.BufferedReader(io.BytesIO(self._opening))
             with InputFile(self.path, opening) as trial, suppress(CutShortError):
                 while trial.read(STEP_BYTES):
                     pass

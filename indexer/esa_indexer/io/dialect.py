@@ -71,7 +71,10 @@ def find_delimiter(text: str, usual: str | None, expected: ExpectedColumns, labe
     if usual and expected.least == 1 and splits[0].is_valid and not splits[0].evenness:
         # One column is a valid table too, so only a split that leaves no doubt is preferred to it.
         even = [split for split in even if not split.is_punctuation]
-        if not even and max(split.evenness for split in splits if not split.is_punctuation or split is splits[0]) < 0.75:
+        if (
+            not even
+            and max(split.evenness for split in splits if not split.is_punctuation or split is splits[0]) < 0.75
+        ):
             return usual
     if even:
         return _best_of_even(even, usual, label)

@@ -131,7 +131,7 @@ def _text_columns(table: Table, rows: list[Row], names: Sequence[str], numeric: 
         shown = names if any(names) else rows[0].cells
         raise SourceError(
             f"{table.label} has {len(texts)} columns of text ({list_columns(shown)}). Choose two with "
-            "`text_column`, by name or, if there is no header, by number, or put a text that holds the delimiter in quotes."
+            "`text_column`, by name or, if there is no header, by number. A text that holds the delimiter needs quotes."
         )
     if len(texts) == 2:
         return texts[0], texts[1]

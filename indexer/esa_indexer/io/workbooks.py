@@ -72,7 +72,7 @@ def _check_unpacked(path: Path, packed: int, unpacked: int) -> None:
 
 def _sheets(path: Path, workbook: Any, name: str | None, calamine: Any) -> Iterator[Sheet]:
     listed = {one.name: one for one in workbook.sheets_metadata if one.typ == calamine.SheetTypeEnum.WorkSheet}
-    names = list(listed) if name is None else [find_column(list(listed), [name])]
+    names: list[Any] = list(listed) if name is None else [find_column(list(listed), [name])]
     if None in names:
         raise SourceError(f"{path} has no sheet {name!r} among {list_columns(list(listed))}. Choose with `sheet`.")
     is_empty = True

@@ -74,9 +74,9 @@ def test_a_long_cell(tmp_path):
 
 def test_columns_that_are_not_obvious_are_listed_and_can_be_named(tmp_path):
     path = write(tmp_path / "a.csv", "id,Film,Plot,Cast\n1,Jaws,A shark,Shaw\n")
-    with pytest.raises(SourceError, match=r"'id', 'Film', 'Plot', 'Cast'.*--title-column and --text-column"):
+    with pytest.raises(SourceError, match=r"'id', 'Film', 'Plot', 'Cast'.*`text_column`.*`title_column`"):
         sources_of(path)
-    with pytest.raises(SourceError, match=r"no column 'Story' for --text-column.*'Plot'"):
+    with pytest.raises(SourceError, match=r"no column 'Story' for `text_column`.*'Plot'"):
         sources_of(path, title_column="film", text_column="Story")
     assert documents_of(path, title_column="film", text_column=["plot", "cast"]) == [("Jaws", "A shark\n\nShaw")]
 

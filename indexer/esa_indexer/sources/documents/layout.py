@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from esa_indexer.io.header import ColumnError, ExpectedColumns, Match
+from esa_indexer.io.header import ColumnError, ExpectedColumns, Match, holds_numbers
 from esa_indexer.io.names import find_column, list_columns, name_key
+from esa_indexer.io.rows import Row
 from esa_indexer.sources.source import ReadOptions
 
 TITLE_NAMES = ("title", "name", "headline", "heading", "concept", "term", "subject", "filename")
@@ -28,6 +29,12 @@ class TextColumns(ExpectedColumns):
         if not text_columns(cells):
             return Match.NONE
         return Match.WEAK if find_column(cells, (*TITLE_NAMES, *ID_NAMES, "label")) is None else Match.STRONG
+
+    def is_header(self, row: Row, below: Sequence[Row]) -> bool | None:
+        """Asked when the user counts the columns. A word above numbers suggests a header after all."""
+        columns = range(len(row.cells))
+        words = (column for column in columns if row.cells[column] and not holds_numbers([row], column))
+        return None if any(holds_numbers(below, column) for column in words) else False
 
 
 @dataclass(frozen=True)
