@@ -61,8 +61,8 @@ class Format:
 class DocumentFormat(Format):
     """Files of running text. Together with the tables beside them, they make one source."""
 
-    load: Callable[[Path], Iterable[Any]] = load_text
-    """The unparsed content of each document in a file."""
+    load: Callable[[Path, str | None], Iterable[Any]] = load_text
+    """The unparsed content of each document in a file, given the encoding that the user named."""
     parse: Callable[[Any], tuple[str, str]]
     """From that content to a title, which may be empty, and a text. It runs in the workers."""
     part: str | None = None

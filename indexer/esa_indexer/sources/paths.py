@@ -105,7 +105,7 @@ def _document_batches(files: Sequence[SourceFile], options: ReadOptions) -> Iter
             for file in run:
                 yield from _table_batches(file, options)
         else:
-            yield from text_batches(run)
+            yield from text_batches(run, options.encoding)
 
 
 def _table_batches(file: SourceFile, options: ReadOptions) -> Iterable[Batch]:

@@ -119,7 +119,7 @@ def test_a_data_frame_is_grouped():
         ([(CHUNKS[0], 0.5)], "Cannot build from 0.5"),
         (pl.Series(["It purrs", "It barks"]), "Item 1 is no document"),
         (iter(["ab"]), "Item 1 is no document"),
-        (pd.DataFrame(PAIRS), "no obvious title or text column among '0', '1'"),
+        (pd.DataFrame(PAIRS), "no obvious text column among '0', '1'"),
     ],
 )
 def test_bad_input_is_named(inputs, message):

@@ -20,7 +20,7 @@ def read_email(data: bytes) -> tuple[str, str]:
     return read_message(data)
 
 
-def load_mailbox(path: Path) -> Iterator[bytes]:
+def load_mailbox(path: Path, encoding: str | None) -> Iterator[bytes]:
     """Each message of an mbox file. Unlike the `mailbox` module, this streams, and reads compressed files."""
     message = bytearray()
     with open_input(path) as file:

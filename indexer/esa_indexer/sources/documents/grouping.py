@@ -10,11 +10,12 @@ from operator import itemgetter
 
 from esa_indexer.base.errors import BuildError
 from esa_indexer.index.document import Document
+from esa_indexer.io.names import label_key
 from esa_indexer.sources.source import BATCH_BYTES, Batch, Record, Source
 
 
 def group_sources(sources: Sequence[Source]) -> Source:
-    """One source with a document for each title, in order of first appearance. Letter case is ignored."""
+    """One source with a document for each title, in order of first appearance. Titles are compared as labels."""
     sizes = [source.size for source in sources]
     return Source(
         "+".join(dict.fromkeys(source.name for source in sources)),
@@ -43,7 +44,7 @@ def _store(sources: Sequence[Source], database: sqlite3.Connection) -> Iterator[
         for batch in source.batches():
             records = list(batch.parse())
             rows = (
-                (positions.setdefault(row.title.casefold(), len(positions)), _bytes(row.title), _bytes(row.text))
+                (positions.setdefault(label_key(row.title), len(positions)), _bytes(row.title), _bytes(row.text))
                 for row in records
                 if isinstance(row, Document)
             )

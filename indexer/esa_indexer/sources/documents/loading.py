@@ -12,12 +12,12 @@ MAX_DOCUMENT_BYTES = 256 << 20
 _SUPERSETS: dict[str | None, str] = {"iso-8859-1": "cp1252", "gb2312": "gb18030", "ks_c_5601-1987": "cp949"}
 
 
-def load_text(path: Path) -> Iterator[str]:
-    with open_text(path) as file:
+def load_text(path: Path, encoding: str | None) -> Iterator[str]:
+    with open_text(path, encoding) as file:
         yield file.read()
 
 
-def load_bytes(path: Path) -> Iterator[bytes]:
+def load_bytes(path: Path, encoding: str | None) -> Iterator[bytes]:
     data = bytearray()
     with open_input(path) as file:
         while block := file.read(1 << 20):

@@ -29,22 +29,22 @@ class _Unparsed(NamedTuple):
     may_be_skipped: bool
 
 
-def read_document(path: Path) -> str:
+def read_document(path: Path, encoding: str | None = None) -> str:
     """The text of one file in any document format. Any other file, and standard input, is read as plain text."""
     format = format_of(FileHead(path)) if path.is_file() else None
     check_readable(path, format)
     if not isinstance(format, DocumentFormat):
         format = PLAIN_TEXT
     with naming(path):
-        return "\n\n".join(format.parse(content)[1] for content in format.load(path))
+        return "\n\n".join(format.parse(content)[1] for content in format.load(path, encoding))
 
 
-def text_batches(files: Iterable[SourceFile]) -> Iterator[Batch]:
+def text_batches(files: Iterable[SourceFile], encoding: str | None) -> Iterator[Batch]:
     pending: list[_Unparsed | SkippedFile] = []
     cost = size = 0
     for file in files:
         unread = file.path.stat().st_size
-        for item in _load(file):
+        for item in _load(file, encoding):
             pending.append(item)
             length = len(item.content) if isinstance(item, _Unparsed) else 0
             cost += length * (MARKUP_COST if file.format.is_slow else 1)
@@ -58,12 +58,12 @@ def text_batches(files: Iterable[SourceFile]) -> Iterator[Batch]:
         yield Batch(partial(_parse, pending), size)
 
 
-def _load(file: SourceFile) -> Iterator[_Unparsed | SkippedFile]:
+def _load(file: SourceFile, encoding: str | None) -> Iterator[_Unparsed | SkippedFile]:
     """A file that the user named must be readable, but one bad message does not cost a whole mailbox."""
     path, format = file.path, file.format
     assert isinstance(format, DocumentFormat)
     try:
-        for number, content in enumerate(format.load(path), 1):
+        for number, content in enumerate(format.load(path, encoding), 1):
             place = f"{path}, {format.part} {number}" if format.part else str(path)
             yield _Unparsed(path, place, format.parse, content, file.in_folder or bool(format.part))
     except READ_ERRORS as error:
