@@ -13,7 +13,7 @@ from esa_indexer.io.compression import plain_name
 from esa_indexer.sources.documents.table_files import table_batches
 from esa_indexer.sources.documents.tables import TABLE
 from esa_indexer.sources.documents.text_files import text_batches
-from esa_indexer.sources.formats import DumpFormat, SourceFile, file_source, total_size, without_numbers
+from esa_indexer.sources.formats import DumpFormat, SourceFile, total_size, without_numbers
 from esa_indexer.sources.listing import Listing, list_file, list_folder
 from esa_indexer.sources.skipped import READ_ERRORS, SkippedFile, printable, skipped_file
 from esa_indexer.sources.source import Batch, ReadOptions, Record, Source
@@ -34,6 +34,24 @@ class FileGroup:
     @property
     def has_columns(self) -> bool:
         return all(file.format is TABLE for file in self.files)
+
+
+@dataclass(frozen=True, kw_only=True)
+class DocumentSource(Source):
+    """Text files and tables. Unlike a dump, it may mix a wiki's articles with the user's own documents."""
+
+    group: FileGroup
+    options: ReadOptions
+
+    def parts(self) -> list[Source]:
+        """A source for the text files, and one for each table with its numbered parts."""
+        groups: dict[object, FileGroup] = {}
+        for file in self.group.files:
+            key = without_numbers(file.path) if file.format is TABLE else None
+            groups.setdefault(key, FileGroup(self.group.folder, [], [] if groups else self.group.skipped)).files.append(
+                file
+            )
+        return [replace(open_group(group, self.options), name=self.name) for group in groups.values()]
 
 
 class FileGrouper:
@@ -89,10 +107,13 @@ def _open_documents(group: FileGroup, options: ReadOptions) -> Source:
     if named and len(paths) == 1 and not group.has_columns and not group.folder:
         raise InputError(f"{paths[0]} is read as one text and has no such columns. If it is a table, name it .csv.")
     folder = group.folder or (paths[0].parent if len(paths) > 1 else None)
-    return file_source(
+    return DocumentSource(
         printable(Path(os.path.abspath(folder)).name if folder else plain_name(paths[0]).stem) or "documents",
-        paths,
         partial(_document_batches, group.files, options),
+        paths,
+        total_size(paths),
+        group=group,
+        options=options,
         language=wiki and language_code(wiki),
         is_wiki=wiki is not None,
         has_markup=total_size(file.path for file in group.files if file.format.is_slow) >= MIN_MARKUP_BYTES,

@@ -137,6 +137,8 @@ def test_the_parts_of_a_dump_are_one_source_and_its_index_is_passed_over(tmp_pat
     for name, title in [("pages-articles1.xml-p1p9", "A"), ("pages-articles2.xml-p10p19", "B")]:
         write(tmp_path / f"enwiki-20260101-{name}", dump.format(page.format(title)))
     write(tmp_path / "enwiki-20260101-multistream-index.txt", "616:1:A\n616:10:B\n")
+    write(tmp_path / "enwiki-20260101-sha1sums.txt", "da39  enwiki")
+    assert passed_over(tmp_path).keys() == {"enwiki-20260101-multistream-index.txt", "enwiki-20260101-sha1sums.txt"}
     assert [(source.is_wiki, len(source.files)) for source in sources_of(tmp_path)] == [(True, 2)]
     assert [title for title, _ in documents_of(tmp_path)] == ["A", "B"]
 
@@ -144,3 +146,14 @@ def test_the_parts_of_a_dump_are_one_source_and_its_index_is_passed_over(tmp_pat
 def test_a_web_directorys_files_go_together(shared):
     files = [shared / "data/odp" / name for name in ("content_sample.rdf.u8", "structure_sample.rdf.u8")]
     assert [list(source.files) for source in sources_of(files)] == [files]
+
+
+def test_the_encoding_of_text_files_can_be_named(tmp_path):
+    write(tmp_path / "a.txt", "Grüße", "cp437")
+    write(tmp_path / "b.md", "# Grüße", "cp437")
+    assert documents_of(tmp_path, encoding="cp437") == [("a", "Grüße"), ("Grüße", "Grüße")]
+
+
+def test_a_pages_own_charset_is_followed(tmp_path):
+    page = write(tmp_path / "a.html", '<meta charset="windows-1251"><title>Дом</title>У реки', "cp1251")
+    assert documents_of(page) == [("Дом", "У реки")]

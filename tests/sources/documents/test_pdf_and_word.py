@@ -93,7 +93,7 @@ def test_a_document_with_macros(tmp_path):
         ("a.pdf", pdf("", ""), "such as a scan"),
         ("a.pdf", pdf("Etna", owner_password="o", user_password="u"), "encrypted PDF"),
         ("a.pdf", pdf("Etna")[:300], "cut short"),
-        ("a.pdf", pdf(*["lava " * 300] * 80), "million characters"),
+        ("a.pdf", pdf(*["lava " * 300] * 80), "100,000 characters"),
         ("a.pdf", pdf("", "x") + b"<<>>stream\n" + zlib.compress(bytes(2 << 20)), "unpacks to over"),
         ("a.docx", word("Etna")[:3000], "cut short"),
         ("a.docx", repacked(word("Etna"), {BODY: lambda xml: xml[:-30]}), "damaged"),
@@ -106,7 +106,7 @@ def test_a_document_with_macros(tmp_path):
     ids=range(12),
 )
 def test_an_unreadable_file_is_refused_if_named_and_passed_over_in_a_folder(tmp_path, monkeypatch, name, data, cause):
-    monkeypatch.setattr(pdf_text, "MAX_CHARACTERS", 100_000)
+    monkeypatch.setattr(pdf_text, "MAX_TEXT_CHARACTERS", 100_000)
     monkeypatch.setattr(pdf_text, "MAX_STREAM_BYTES", 1 << 20)
     monkeypatch.setattr(word_text, "MAX_UNPACKED_BYTES", 2 << 20)
     monkeypatch.setattr(word_text, "MAX_NODES", 200_000)

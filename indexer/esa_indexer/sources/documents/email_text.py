@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 
 from esa_indexer.io.compression import open_input
@@ -24,7 +23,7 @@ def load_mailbox(path: Path, encoding: str | None) -> Iterator[bytes]:
     """Each message of an mbox file. Unlike the `mailbox` module, this streams, and reads compressed files."""
     message = bytearray()
     with open_input(path) as file:
-        for line in iter(partial(file.readline, MAX_DOCUMENT_BYTES), b""):
+        for line in iter(file.readline, b""):
             if not _SEPARATOR.match(line):
                 message += line[1:] if line.startswith(b">From ") else line
             elif message:

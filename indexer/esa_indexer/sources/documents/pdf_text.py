@@ -6,6 +6,7 @@ import zlib
 from contextlib import closing, suppress
 from typing import Any
 
+from esa_indexer.io.limits import MAX_TEXT_CHARACTERS
 from esa_indexer.sources.documents.loading import load_bytes
 from esa_indexer.sources.documents.titles import confirmed_title
 from esa_indexer.sources.formats import DocumentFormat
@@ -15,7 +16,6 @@ MAX_STREAM_BYTES = 16 << 20
 """The limit on one page's drawing commands, unpacked. A page of text has some 10 KB."""
 MAX_TEXT_RUNS = 100_000
 """The limit on the commands that show text on one page."""
-MAX_CHARACTERS = 32 << 20
 
 _PDFIUM = threading.Lock()  # PDFium is not thread-safe, even across documents.
 _STREAM_START = re.compile(rb">>\s*+stream\r?\n")
@@ -46,8 +46,8 @@ def _text_of(pdf: Any) -> str:
     for page in pdf:
         with closing(page):
             pages.append(page.get_textpage().get_text_range())
-        if (characters := characters + len(pages[-1])) > MAX_CHARACTERS:
-            raise UnreadableError(f"has over {MAX_CHARACTERS >> 20} million characters. Split it.")
+        if (characters := characters + len(pages[-1])) > MAX_TEXT_CHARACTERS:
+            raise UnreadableError(f"has over {MAX_TEXT_CHARACTERS:,} characters. Split it.")
     return "\n\n".join(pages)
 
 

@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Iterator
 from typing import Any
 
+from esa_indexer.io.limits import FREE_INFLATED_BYTES, MAX_INFLATION, MAX_TEXT_CHARACTERS
 from esa_indexer.sources.documents.loading import load_bytes
 from esa_indexer.sources.documents.titles import confirmed_title
 from esa_indexer.sources.formats import DocumentFormat, RefusedFormat
@@ -45,13 +46,17 @@ def read_word(data: bytes) -> tuple[str, str]:
             parse_xml(link.target_part.blob) for link in main.rels.values() if link.reltype.endswith(_OTHER_TEXTS)
         ]
         text = "\n".join(filter(None, map(_text_of, [body, *others])))
-        return _heading(body, main) or confirmed_title(package.core_properties.title, text), text
+        title = _heading(body, main) or confirmed_title(package.core_properties.title, text)
     except (*_DAMAGE, OpcError, XMLSyntaxError) as error:
         raise UnreadableError("is cut short, damaged or no Word document. Save it again as .docx.") from error
+    if len(text) > MAX_TEXT_CHARACTERS:
+        raise UnreadableError(f"has over {MAX_TEXT_CHARACTERS:,} characters. Split it.")
+    return title, text
 
 
 def _check_size(data: bytes) -> None:
     """python-docx unpacks every part at once, so each is measured first. The sizes that a zip states may be false."""
+    limit = min(MAX_UNPACKED_BYTES, max(FREE_INFLATED_BYTES, MAX_INFLATION * len(data)))
     size = nodes = 0
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         for part in archive.infolist():
@@ -62,10 +67,8 @@ def _check_size(data: bytes) -> None:
                 while block := file.read(1 << 20):
                     size += len(block)
                     nodes += block.count(b"<") + block.count(b"=")
-                    if size > MAX_UNPACKED_BYTES or nodes > MAX_NODES:
-                        raise UnreadableError(
-                            f"unpacks to over {MAX_UNPACKED_BYTES >> 20} MB or {MAX_NODES:,} XML nodes. Split it."
-                        )
+                    if size > limit or nodes > MAX_NODES:
+                        raise UnreadableError(f"unpacks to over {limit >> 20} MB or {MAX_NODES:,} XML nodes. Split it.")
 
 
 def _text_of(element: Any) -> str:

@@ -1,0 +1,83 @@
+"""Decides which sources `--select wikipedia` applies to, so that it drops none of the user's own documents."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain
+from typing import NamedTuple
+
+from esa_indexer.building.page_kinds import non_article_kind
+from esa_indexer.index.document import Document
+from esa_indexer.io.names import name_key
+from esa_indexer.sources.paths import DocumentSource
+from esa_indexer.sources.source import Batch, Source
+
+SAMPLE_DOCUMENTS = 1000
+MIN_DOCUMENTS = 200
+MIN_NON_ARTICLES = 5
+NON_ARTICLE_SHARE = (0.01, 0.5)
+"""A Wikipedia has 1 to 20% of lists, dates and disambiguation pages. A catalogue has none, and a diary only dates."""
+_OPENING_CHARACTERS = 300
+
+
+class _Likeness(NamedTuple):
+    """How much a table is like Wikipedia. The fields are in order of weight."""
+
+    is_certain: bool
+    names_titles: bool
+    """Most texts name their title in their opening."""
+    has_non_articles: bool
+    size: int
+
+
+def mark_wikis(sources: Sequence[Source], language: str) -> list[Source]:
+    """The sources, with `is_wiki` set on those that are taken for a wiki although their form does not say so.
+
+    Beside a dump, that is none. Otherwise it is each table that is plainly Wikipedia, or failing that the
+    likeliest table, or failing that every source.
+    """
+    if any(source.is_wiki for source in sources):
+        return list(sources)
+    parts = [
+        part for source in sources for part in (source.parts() if isinstance(source, DocumentSource) else [source])
+    ]
+    tables = [number for number, part in enumerate(parts) if _has_rows(part)]
+    chosen = _likeliest(parts, tables, language) if len(tables) > 1 else tables
+    chosen = chosen or [number for number, part in enumerate(parts) if not part.is_dictionary]
+    return [replace(part, is_wiki=True) if number in chosen else part for number, part in enumerate(parts)]
+
+
+def _has_rows(source: Source) -> bool:
+    return source.group.has_columns if isinstance(source, DocumentSource) else not source.files
+
+
+def _likeliest(parts: list[Source], tables: Sequence[int], language: str) -> list[int]:
+    likeness = {}
+    for number in tables:
+        parts[number], sample = _sample(parts[number])
+        likeness[number] = _likeness(sample, parts[number].size, language)
+    return [number for number in tables if likeness[number].is_certain] or [max(tables, key=likeness.__getitem__)]
+
+
+def _sample(source: Source) -> tuple[Source, list[Document]]:
+    """The first documents, and a source that still has them: an iterator cannot be read again."""
+    batches = source.batches()
+    read: list[Batch] = []
+    documents: list[Document] = []
+    while len(documents) < MIN_DOCUMENTS and (batch := next(batches, None)):
+        read.append(batch)
+        documents += [record for record in batch.parse() if isinstance(record, Document)]
+    return source if source.files else replace(source, batches=lambda: chain(read, batches)), documents
+
+
+def _likeness(documents: Sequence[Document], size: int | None, language: str) -> _Likeness:
+    sample = documents[:SAMPLE_DOCUMENTS]
+    names_titles = 2 * sum(map(_names_title, sample)) > len(sample)
+    non_articles = sum(non_article_kind(document, language) is not None for document in sample)
+    least, most = NON_ARTICLE_SHARE
+    has_non_articles = least * len(sample) <= non_articles < most * len(sample)
+    is_certain = names_titles and has_non_articles and non_articles >= MIN_NON_ARTICLES and len(sample) >= MIN_DOCUMENTS
+    return _Likeness(is_certain, names_titles, has_non_articles, size or sum(len(one.text) for one in documents))
+
+
+def _names_title(document: Document) -> bool:
+    return name_key(document.title.partition(" (")[0]) in name_key(document.text[:_OPENING_CHARACTERS])
