@@ -88,6 +88,8 @@ def _header_rank(split: Split, expected: ExpectedColumns) -> tuple[int, ...]:
     if not (named := named_row(split.rows, expected)):
         return ()
     position, match = named
+    if match is Match.WEAK and expected.least > 1:
+        return ()  # Among several columns, evenness is better evidence than words such as "a" and "b".
     header = split.rows[position]
     overflowing = sum(any(row.cells[len(header.cells) :]) for row in split.rows[position:])
     # A weak match further down may be a stray word before a punctuation mark.

@@ -30,7 +30,7 @@ def read_parquet(
             for part in file.iter_batches(slice_rows, columns=[name for name in names if name in chosen]):
                 end = start + len(part)
                 share = size * end // metadata.num_rows - size * start // metadata.num_rows
-                yield RowSlice(f"{path}, row", range(start + 1, end + 1), part.to_pylist(), share)
+                yield RowSlice(f"{path}, row", range(start + 1, end + 1), part.to_pylist(), share, names)
                 start = end
     except (arrow.ArrowException, OSError, UnicodeDecodeError) as error:
         cause = str(error).strip().partition("\n")[0]

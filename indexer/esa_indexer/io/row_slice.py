@@ -13,6 +13,8 @@ class RowSlice:
     items: Sequence[Any]
     size: int = 0
     """Bytes on disk."""
+    columns: Sequence[str] = ()
+    """All of the table's columns, where the rows hold only some."""
 
     def __iter__(self) -> Iterator[tuple[int, Any]]:
         """Each row with its number. A row is a dict by column, unless the input held something else."""

@@ -144,3 +144,23 @@ def test_grouping_a_real_table_agrees_with_pandas(shared):
     expected = (frame.title + " " + frame.description).groupby(frame.topic, sort=False).agg(" ".join)
     found = documents_of(path, group_by="topic")
     assert [(title, text.split()) for title, text in found] == [(k, v.split()) for k, v in expected.items()]
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.jsonl", "a.parquet"])
+def test_a_table_without_titles_is_named_by_opening_words(tmp_path, name):
+    long = "The parcel came three weeks late, and the box had been opened on the way"
+    frame = pd.DataFrame({"id": [7, 8], "text": ["My pen  leaks", long], "status": ["open", "shut"]})
+    save = {"a.csv": frame.to_csv, "a.parquet": frame.to_parquet}
+    save.get(name, lambda path: frame.to_json(path, orient="records", lines=True))(tmp_path / name)
+    assert [title for title, _ in documents_of(tmp_path / name)] == ["My pen leaks", long[: long.index(" opened")]]
+
+
+def test_a_title_that_only_later_records_have_is_kept(tmp_path):
+    path = write(tmp_path / "a.jsonl", '{"text": "Ink"}\n' * 60 + '{"title": "Pen", "text": "It leaks"}\n')
+    assert documents_of(path)[-2:] == [("Ink", "Ink"), ("Pen", "It leaks")]
+
+
+def test_groups_ignore_case_spacing_and_unicode_form(tmp_path):
+    spellings = ["Café bar", "Café bar", "CAFE\u0301  BAR", "ｃａｆé\u00a0bar"]
+    path = write(tmp_path / "a.csv", "kind,text\n" + "".join(f"{one},tea\n" for one in spellings))
+    assert documents_of(path, group_by="kind") == [("Café bar", "\n\n".join(["tea"] * 4))]

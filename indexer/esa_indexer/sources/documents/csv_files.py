@@ -1,6 +1,7 @@
 """Tables of documents whose header is one of their rows: CSV, TSV and the sheets of workbooks."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -45,7 +46,10 @@ def workbook_rows(path: Path, options: ReadOptions, slice_bytes: int) -> Iterato
 
 
 def _checked_header(table: Table, options: ReadOptions) -> Header:
-    header = table.find_header(expected_columns(options), options.header)
+    expected = expected_columns(options)
+    header = table.find_header(expected, options.header)
+    if len(header.names) == 1 and not expected.chosen:
+        header = replace(header, names=("text",))  # The only column, whatever its name.
     layout = choose_layout(header.names, options, table.label)
     for name in filter(None, (layout.title, *layout.texts)):
         table.position(header, name, "text_column")  # Refuses a name that stands twice.

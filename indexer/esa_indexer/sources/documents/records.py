@@ -30,7 +30,7 @@ def row_batches(slices: Iterable[RowSlice], options: ReadOptions, label: str) ->
 
 def layout_of(rows: RowSlice, options: ReadOptions, label: str) -> Layout | None:
     """None if the first rows have no column names."""
-    columns = {name: None for _, row in islice(rows, SAMPLE_ROWS) if isinstance(row, Mapping) for name in row}
+    columns = rows.columns or {name: None for _, row in islice(rows, SAMPLE_ROWS) if isinstance(row, Mapping) for name in row}
     return choose_layout(list(columns), options, label) if columns else None
 
 
@@ -42,7 +42,7 @@ def parse_rows(rows: RowSlice, layout: Layout | None, options: ReadOptions) -> l
     extras = {layout.url, layout.links, layout.categories} if layout else set()
     for number, row in rows:
         # A row with further fields may have a title after all.
-        if layout and title_name is None and type(row) is dict and row.keys() == layout.columns:
+        if layout and title_name is None and type(row) is dict and text_name in row and row.keys() <= layout.columns:
             records.append(_to_record(row, layout))
             continue
         if layout is None or type(row) is not dict or title_name not in row or text_name not in row:
