@@ -1,15 +1,11 @@
 """`esa build`"""
 
-from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+from esa_search.cli.build_report import print_report
 from esa_search.cli.options import json_option, overwrite_option, table_options
-from esa_search.cli.output import format_size, notice, print_facts, print_json
-
-if TYPE_CHECKING:
-    from esa_indexer.building.report import BuildReport
 
 _COUNT = click.IntRange(min=0)
 
@@ -21,7 +17,7 @@ _COUNT = click.IntRange(min=0)
 @click.option("--language", metavar="CODE", help="Picks the stemmer and stop list. [default: the dump's, else en]")
 @click.option(
     "--select", type=click.Choice(["wikipedia", "all"], case_sensitive=False),
-    help="Drop stubs, lists and the like, or keep everything. [default: wikipedia for dumps, else all]",
+    help="Drop a wiki's stubs, lists and the like, or keep everything. [default: wikipedia for dumps, else all]",
 )  # fmt: skip
 @click.option("--min-words", type=_COUNT, metavar="N", help="Drop texts with fewer non-stop words. [wikipedia: 100]")
 @click.option(
@@ -57,32 +53,4 @@ def command(sources: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """
     from esa_indexer.building.build import build
 
-    report = build(list(sources), **options)
-    if as_json:
-        print_json(asdict(report))
-    else:
-        _print_report(report)
-    for advice in report.advice:
-        notice(advice)
-
-
-def _print_report(report: "BuildReport") -> None:
-    facts = [
-        ("Index", report.index),
-        ("Language", report.language),
-        ("Read", f"{report.read:,}"),
-        ("Kept", f"{report.kept:,} concept{'s' * (report.kept != 1)}"),
-        ("Dropped", f"{sum(report.dropped.values()):,}"),
-        *(("", f"{count:>9,}  {reason}") for reason, count in report.dropped.items()),
-    ]
-    if report.malformed:
-        facts.append(("Malformed", f"{report.malformed:,} pages, whose prose was saved"))
-    if report.resumed_shards:
-        facts.append(("Resumed", f"{report.resumed_shards:,} shards of an interrupted build"))
-    rare = f" ({report.rare_terms:,} rare ones dropped)" if report.rare_terms else ""
-    facts += [
-        ("Terms", f"{report.terms:,}{rare}"),
-        ("Size", format_size(report.size)),
-        ("Time", f"{report.seconds:.1f} s"),
-    ]
-    print_facts(facts)
+    print_report(build(list(sources), **options), as_json)

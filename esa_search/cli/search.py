@@ -8,6 +8,7 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
+from esa_search.cli.build_report import print_skipped_files
 from esa_search.cli.options import combined, esa_options, file_option, given_text, json_option, k_option, table_options
 from esa_search.cli.output import as_dicts, joined_titles, notice, print_facts, print_json, print_table, shortened
 from esa_search.cli.streams import write_json_array, write_tsv
@@ -70,10 +71,18 @@ def index(sources: tuple[str, ...], collection: str, as_json: bool, **opening: A
     options = {name: opening.pop(name) for name in ("overwrite", "language", "title_column", "text_column", "group_by")}
     made = Collection.build(list(sources), collection, ESA(**opening), **options)
     if as_json:
-        print_json({"collection": made.folder, "documents": len(made), "skipped": made.skipped})
+        print_json(
+            {
+                "collection": made.folder,
+                "documents": len(made),
+                "skipped": made.skipped,
+                "skipped_files": made.skipped_files,
+            }
+        )
     else:
         skipped = [("Skipped", f"{count:,} ({reason})") for reason, count in made.skipped.items()]
         print_facts([("Collection", collection), ("Documents", f"{len(made):,}"), *skipped])
+        print_skipped_files(made.skipped_files)
 
 
 @command.command("query")

@@ -159,7 +159,7 @@ class TestResuming:
         for name in "ABCDE":
             write_jsonl(folder / f"{name}.jsonl", [(name, "words")])
         interrupt(folder, index)
-        (folder / "scan.pdf").write_bytes(b"%PDF\0")
+        (folder / "photo.png").write_bytes(b"PNG\0")
         report = build(folder, index)
         assert titles(index) == list("ABCDE")
         assert (report.read, report.resumed_shards) == (6, 2)

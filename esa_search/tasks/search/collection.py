@@ -54,6 +54,8 @@ class Collection:
         check_origin(self.folder, origin, self._interpreter, str(self.esa.knowledge.index))
         self.skipped: dict[str, int] = origin["skipped"]
         """How many records were no documents, by reason."""
+        self.skipped_files: dict[str, str] = origin.get("skipped_files", {})
+        """Each file that was passed over, and why."""
         self._ranker = Ranker(index, self._documents.analyzer)
 
     @classmethod

@@ -23,6 +23,7 @@ from esa_indexer.index.schema import TEXT
 from esa_indexer.index.writer import IndexWriter
 from esa_indexer.sources.detect import open_sources
 from esa_indexer.sources.named import resolve_names
+from esa_indexer.sources.skipped import SkippedFile, causes_by_file, list_causes
 from esa_indexer.sources.source import ReadOptions, Redirect, Source
 from esa_search.esa import ESA
 from esa_search.scoring.batches import text_chunks
@@ -45,23 +46,30 @@ def write_collection(
     with IndexWriter.open(folder, overwrite, esa.jobs) as writer:
         opened = open_sources(resolve_names(sources, None, progress), options)
         schema, sample, skipped = layout.make_collection_schema(language), None, Counter[str]()
+        files: list[SkippedFile] = []
         new_segment = partial(_Segment, schema[TEXT].analyzer, interpreter, esa.jobs)
         segment = new_segment()
-        for documents in _read(opened, skipped, progress):
+        for documents in _read(opened, skipped, files, progress):
             if segment.size >= SEGMENT_BYTES:
                 segment.write(writer)
                 segment = new_segment()
             sample = sample or sample_of([one[TEXT] for one in documents])
             segment.add(documents)
         if sample is None:
-            raise SourceError(f"There are no documents with text in {', '.join(one.name for one in opened)}.")
+            names = ", ".join(one.name for one in opened)
+            raise SourceError(f"There are no documents with text in {names}. {list_causes(files)}".strip())
         segment.write(writer)
-        origin = describe_origin(knowledge, interpreter) | {"skipped": dict(skipped)}
+        origin = describe_origin(knowledge, interpreter) | {
+            "skipped": dict(skipped),
+            "skipped_files": causes_by_file(files),
+        }
         stems = record_stems(language, sample)
         writer.commit(schema, Notes(language=language, stems=stems, fields={TEXT: 1.0}, collection=origin))
 
 
-def _read(sources: Sequence[Source], skipped: Counter[str], progress: bool) -> Iterator[list[dict[str, Any]]]:
+def _read(
+    sources: Sequence[Source], skipped: Counter[str], files: list[SkippedFile], progress: bool
+) -> Iterator[list[dict[str, Any]]]:
     """Batches of stored fields. Skipped records use up an id, so ids are places in the user's data."""
     sizes = [source.size for source in sources]
     next_id = 0
@@ -75,6 +83,8 @@ def _read(sources: Sequence[Source], skipped: Counter[str], progress: bool) -> I
                         documents.append(own | {URL: record.url})
                     else:
                         skipped["redirect" if isinstance(record, Redirect) else record.reason] += 1
+                        if isinstance(record, SkippedFile):
+                            files.append(record)
                     next_id += 1
                 if documents:
                     yield documents

@@ -13,7 +13,7 @@ from esa_indexer.base.errors import InputError, SourceError
 from esa_indexer.base.progress import progress_bar
 from esa_indexer.base.threads import worker_count
 from esa_indexer.building.counting import count_sources, job_name
-from esa_indexer.building.report import BuildReport, advise
+from esa_indexer.building.report import BuildReport, make_report
 from esa_indexer.building.segments import SegmentBuilder
 from esa_indexer.building.selection import ChosenConcepts, Selection, ShardFile, choose_concepts, describe
 from esa_indexer.building.shard import Shard
@@ -66,6 +66,7 @@ def build(
     with IndexWriter.open(folder, overwrite, jobs) as writer:
         opened = open_sources(resolve_names(sources, mirror, progress), options)
         language = _language(language, opened)
+        opened = selection.with_wikis_marked(opened, language)
         rules = [selection.rules_for(source) for source in opened]
         shard_folder = writer.workspace.shard_folder(job_name(opened, rules, language, options))
         shards, resumed = count_sources(opened, rules, language, shard_folder, jobs, scheduler, progress)
@@ -87,22 +88,7 @@ def build(
         notes = Notes(language=language, sources=kept, stems=record_stems(language, chosen.stats.sample))
         size = writer.commit(make_schema(language), notes)
 
-    return BuildReport(
-        index=folder,
-        language=language,
-        read=chosen.stats.read,
-        kept=sum(kept.values()),
-        dropped=dict(chosen.stats.dropped.most_common()),
-        malformed=chosen.stats.malformed,
-        terms=vocabulary.text_term_count,
-        rare_terms=vocabulary.rare_term_count,
-        size=size,
-        seconds=time.perf_counter() - started,
-        resumed_shards=resumed,
-        advice=advise(
-            sum(kept.values()), chosen.stats.under_thresholds, vocabulary.text_term_count, vocabulary.rare_term_count
-        ),
-    )
+    return make_report(folder, language, shards, chosen, vocabulary, size, time.perf_counter() - started, resumed)
 
 
 def _language(asked: str | None, sources: Sequence[Source]) -> str:
@@ -127,5 +113,5 @@ def _check_none_is_empty(sources: Sequence[Source], shards: Sequence[ShardFile])
 def _concepts_by_source(shards: Sequence[ShardFile], chosen: ChosenConcepts) -> dict[str, int]:
     counts: Counter[str] = Counter()
     for number, file in enumerate(shards):
-        counts[file.source.name] += int((chosen.concepts[chosen.of_shard(number)] >= 0).sum())
+        counts[file.source.name] += chosen.kept_of_shard(number)
     return dict(counts)

@@ -1,9 +1,25 @@
 """What a build did."""
 
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from esa_indexer.building.selection import ChosenConcepts, ShardFile
+from esa_indexer.building.vocabulary import MergedVocabulary
+from esa_indexer.sources.skipped import causes_by_file
+
 _SMALL_INDEX = 1000
+
+
+@dataclass(frozen=True)
+class SourceReport:
+    name: str
+    select: str
+    """The selection that it got: "wikipedia" or "all"."""
+    read: int
+    kept: int
+    dropped: dict[str, int]
 
 
 @dataclass(frozen=True)
@@ -27,9 +43,56 @@ class BuildReport:
     """Shards taken over from an interrupted build."""
     advice: list[str]
     """The options to change, where the selection took most of a small source."""
+    sources: list[SourceReport]
+    skipped_files: dict[str, str]
+    """Each file that was passed over, and why. These are among `dropped` too."""
 
 
-def advise(kept: int, under_thresholds: int, terms: int, rare_terms: int) -> list[str]:
+def make_report(
+    index: Path,
+    language: str,
+    shards: Sequence[ShardFile],
+    chosen: ChosenConcepts,
+    vocabulary: MergedVocabulary,
+    size: int,
+    seconds: float,
+    resumed_shards: int,
+) -> BuildReport:
+    sources, stats = _source_reports(shards, chosen), chosen.stats
+    kept = sum(source.kept for source in sources)
+    return BuildReport(
+        index=index,
+        language=language,
+        read=sum(source.read for source in sources),
+        kept=kept,
+        dropped=stats.all_dropped,
+        malformed=stats.malformed,
+        terms=vocabulary.text_term_count,
+        rare_terms=vocabulary.rare_term_count,
+        size=size,
+        seconds=seconds,
+        resumed_shards=resumed_shards,
+        advice=_advise(kept, stats.under_thresholds, vocabulary.text_term_count, vocabulary.rare_term_count),
+        sources=sources,
+        skipped_files=causes_by_file(stats.skipped_files),
+    )
+
+
+def _source_reports(shards: Sequence[ShardFile], chosen: ChosenConcepts) -> list[SourceReport]:
+    """Sources that share their name and selection are counted together."""
+    kept: Counter[tuple[str, str]] = Counter()
+    dropped: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    for number, shard in enumerate(shards):
+        key = shard.source.name, "wikipedia" if shard.rules.articles_only else "all"
+        kept[key] += chosen.kept_of_shard(number)
+        dropped[key] += chosen.stats.dropped[number]
+    return [
+        SourceReport(*key, count + dropped[key].total(), count, dict(dropped[key].most_common()))
+        for key, count in kept.items()
+    ]
+
+
+def _advise(kept: int, under_thresholds: int, terms: int, rare_terms: int) -> list[str]:
     """The paper's thresholds suit a large wiki."""
     advice = []
     if kept < min(_SMALL_INDEX, under_thresholds):

@@ -1,6 +1,6 @@
 """Chooses which documents become concepts."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from numbers import Integral
@@ -14,6 +14,8 @@ from esa_indexer.base.errors import BuildError, InputError, SourceError
 from esa_indexer.base.rows import Array, starts_of
 from esa_indexer.building.link_graph import LinkResolver
 from esa_indexer.building.shard import Shard
+from esa_indexer.building.wiki_detection import mark_wikis
+from esa_indexer.sources.skipped import SkippedFile, list_causes
 from esa_indexer.sources.source import Source
 
 WIKI_MIN_WORDS = 100
@@ -39,7 +41,7 @@ class ShardFile(NamedTuple):
 
 @dataclass(frozen=True)
 class Selection:
-    """What the user asked for; None leaves the chosen to the kind of source."""
+    """What the user asked for; None leaves the choice to the kind of source."""
 
     select: str | None = None
     min_words: int | None = None
@@ -55,10 +57,14 @@ class Selection:
             if value is not None and not (isinstance(value, Integral) and least <= int(value) <= _LARGEST_OPTION):
                 raise InputError(f"{option.name} must be a whole number from {least} to a billion, not {value!r}.")
 
+    def with_wikis_marked(self, sources: list[Source], language: str) -> list[Source]:
+        """Asking for `wikipedia` says that some source is a wiki, even if it is only a table of articles."""
+        return mark_wikis(sources, language) if self.select == "wikipedia" else sources
+
     def rules_for(self, source: Source) -> Rules:
         if source.is_dictionary:
             return Rules(False, 0, 0)
-        wiki = self.select == "wikipedia" if self.select else source.is_wiki
+        wiki = source.is_wiki and self.select != "all"
         return Rules(
             wiki,
             WIKI_MIN_WORDS * wiki if self.min_words is None else self.min_words,
@@ -75,13 +81,19 @@ class Selection:
 
 @dataclass
 class SelectionStats:
-    read: int = 0
     malformed: int = 0
     under_thresholds: int = 0
     """Candidates with too few words or links."""
-    dropped: Counter[str] = field(default_factory=Counter)
+    dropped: defaultdict[int, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    """For each shard's number, by reason."""
+    skipped_files: list[SkippedFile] = field(default_factory=list)
     sample: str = ""
     """Some running text, to check the stemmer on."""
+
+    @property
+    def all_dropped(self) -> dict[str, int]:
+        """By reason, commonest first."""
+        return dict(sum(self.dropped.values(), Counter[str]()).most_common())
 
 
 @dataclass(frozen=True)
@@ -99,6 +111,9 @@ class ChosenConcepts:
     def of_shard(self, number: int) -> slice:
         return slice(*self.first_candidates[number : number + 2])
 
+    def kept_of_shard(self, number: int) -> int:
+        return int(np.count_nonzero(self.concepts[self.of_shard(number)] >= 0))
+
 
 def choose_concepts(shards: Sequence[ShardFile], selection: Selection) -> ChosenConcepts:
     stats = SelectionStats()
@@ -107,15 +122,17 @@ def choose_concepts(shards: Sequence[ShardFile], selection: Selection) -> Chosen
     articles_only, min_words, min_links = (
         np.repeat(rule, sizes) for rule in zip(*(shard.rules for shard in shards), strict=True)
     )
-    articles = articles_only | np.repeat([shard.source.is_wiki for shard in shards], sizes)
+    articles = np.repeat([shard.source.is_wiki for shard in shards], sizes)
     senses = np.repeat([shard.source.is_dictionary for shard in shards], sizes)
     kept = np.ones(len(keys), bool)
 
     def drop(candidates: Array, reason: str) -> int:
-        if count := int(np.count_nonzero(kept[candidates])):
-            stats.dropped[reason] += count
+        before = kept.copy()
         kept[candidates] = False
-        return count
+        shard_numbers = np.searchsorted(first_candidates, np.flatnonzero(before != kept), "right") - 1
+        for number, count in zip(*np.unique(shard_numbers, return_counts=True), strict=True):
+            stats.dropped[int(number)][reason] += int(count)
+        return len(shard_numbers)
 
     stats.under_thresholds += drop(words < min_words, f"under {min_words.max(initial=0)} words (--min-words)")
     titled = np.flatnonzero(kept & articles_only)
@@ -150,7 +167,7 @@ def choose_concepts(shards: Sequence[ShardFile], selection: Selection) -> Chosen
 def _read_candidates(shards: Sequence[ShardFile], stats: SelectionStats) -> list[Any]:
     """Each shard's number of candidates; then all title keys, word counts, outgoing links and redirects."""
     columns = []
-    for file in shards:
+    for number, file in enumerate(shards):
         shard = Shard(file.path)
         own = shard.stats
         if own["stemmer_release"] != Stemmer.version():
@@ -158,19 +175,21 @@ def _read_candidates(shards: Sequence[ShardFile], stats: SelectionStats) -> list
                 f"A worker has PyStemmer {own['stemmer_release']} and this machine has {Stemmer.version()}. "
                 "Install the same release everywhere."
             )
-        stats.read += len(shard.keys) + sum(own["dropped"].values())
         stats.malformed += own["malformed"]
-        stats.dropped.update(own["dropped"])
+        stats.dropped[number].update(own["dropped"])
+        stats.skipped_files += [SkippedFile(*one) for one in own["skipped_files"]]
         stats.sample = max(stats.sample, own["sample"], key=len)
         columns.append([array.copy() for array in (shard.keys, shard.word_counts, shard.outgoing, shard.redirects)])
     return [[len(keys) for keys, *_ in columns], *map(np.concatenate, zip(*columns, strict=True))]
 
 
 def _nothing_left(shards: Sequence[ShardFile], stats: SelectionStats) -> SourceError:
-    reasons = "; ".join(f"{count:,} {reason}" for reason, count in stats.dropped.most_common())
+    reasons = "; ".join(f"{count:,} {reason}" for reason, count in stats.all_dropped.items())
     advice = " Use --select all to keep every article." if any(s.rules.articles_only for s in shards) else ""
     names = ", ".join(dict.fromkeys(describe(shard.source) for shard in shards))
-    return SourceError(f"No concept is left of {names}. Dropped: {reasons}.{advice}")
+    return SourceError(
+        f"No concept is left of {names}. Dropped: {reasons}.{advice} {list_causes(stats.skipped_files)}".strip()
+    )
 
 
 def describe(source: Source) -> str:

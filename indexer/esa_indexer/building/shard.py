@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -21,6 +21,7 @@ from esa_indexer.building.page_kinds import non_article_kind
 from esa_indexer.index.columns import DOCUMENT_COLUMNS, TITLE, pack_columns, unpack_column
 from esa_indexer.index.document import Document
 from esa_indexer.index.schema import ALIASES, LEAD, LEAD_CHARACTERS, TEXT
+from esa_indexer.sources.skipped import SkippedFile
 from esa_indexer.sources.source import Batch, Redirect
 
 COUNTED_FIELDS = (TEXT, TITLE, LEAD)
@@ -75,11 +76,14 @@ def count_shard(task: ShardTask) -> dict[str, Array]:
     other_pages: list[Document] = []
     redirects: list[Redirect] = []
     dropped: Counter[str] = Counter()
+    skipped_files: list[tuple[str, str, str]] = []
     for record in task.batch.parse():
         if isinstance(record, Redirect):
             redirects.append(record)
         elif not isinstance(record, Document):
             dropped[record.reason] += 1
+            if isinstance(record, SkippedFile):
+                skipped_files.append(astuple(record))
         elif task.articles_only and (kind := non_article_kind(record, task.language)):
             dropped[kind] += 1
             other_pages.append(record)
@@ -102,6 +106,7 @@ def count_shard(task: ShardTask) -> dict[str, Array]:
     text_rows = rows.between(0, len(candidates))
     stats = {
         "dropped": dropped,
+        "skipped_files": skipped_files,
         "malformed": sum(page.malformed for page in pages),
         "stemmer_release": Stemmer.version(),
         "sample": sample_of(texts),

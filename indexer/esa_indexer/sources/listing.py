@@ -121,7 +121,7 @@ def _is_download_note(file: SourceFile) -> bool:
 
 def _why_none(skipped: Sequence[SkippedFile]) -> str:
     causes = list_causes(skipped) if skipped else "It is empty."
-    return causes if any(one.reason == UNREADABLE for one in skipped) else f"{causes}\nGive one of: {READABLE}."
+    return causes if any(one.reason == UNREADABLE for one in skipped) else f"{causes} Give one of: {READABLE}."
 
 
 def _walk(folder: Path, seen: set[Path]) -> Iterator[Path | SkippedFile]:

@@ -30,13 +30,17 @@ def skipped_file(file: Path | str, cause: Exception | str, reason: str = UNREADA
     return SkippedFile(reason, printable(str(file)), printable(words))
 
 
+def causes_by_file(skipped: Iterable[SkippedFile]) -> dict[str, str]:
+    """Files that could not be read come first, since a folder may hold thousands of images."""
+    return {one.file: one.cause for one in sorted(skipped, key=lambda one: one.reason != UNREADABLE)}
+
+
 def list_causes(skipped: Iterable[SkippedFile]) -> str:
-    """For an error message: the first few files, with those that could not be read before the others."""
-    ordered = sorted(skipped, key=lambda one: one.reason != UNREADABLE)
-    lines = [f"{one.file} {one.cause}" for one in ordered[:LISTED_FILES]]
-    if len(ordered) > LISTED_FILES:
-        lines.append(f"{len(ordered) - LISTED_FILES:,} more files were passed over.")
-    return "\n".join(lines)
+    """The first few files, as sentences for an error message."""
+    sentences = [f"{file} {cause}" for file, cause in causes_by_file(skipped).items()]
+    if len(sentences) > LISTED_FILES:
+        sentences[LISTED_FILES:] = [f"{len(sentences) - LISTED_FILES:,} more files were passed over."]
+    return " ".join(sentences)
 
 
 @contextmanager

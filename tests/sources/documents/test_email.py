@@ -37,7 +37,7 @@ def test_one_form_of_the_body_and_forwarded_mail_but_no_attachment(tmp_path):
     assert text.split("\n\n") == ["Trip", "We saw the volcano", "Tickets", "Booked"]
 
 
-@pytest.mark.parametrize("name", ["a.mbox", "Inbox", "a.mbox.gz"])
+@pytest.mark.parametrize("name", ["a.mbox", "Inbox", "a.mbox.gz", "old_mac.mbx"])
 def test_a_mailbox_is_streamed(tmp_path, monkeypatch, name):
     monkeypatch.setattr(text_files, "BATCH_BYTES", 5000)
     box = mailbox.mbox(tmp_path / "box")
@@ -45,6 +45,7 @@ def test_a_mailbox_is_streamed(tmp_path, monkeypatch, name):
         box.add(mail(f"No. {number}", "Hello\n\nFrom here on"))
     box.close()
     data = (tmp_path / "box").read_bytes().replace(b">From", b"From", 3)
+    data = data.replace(b"\n", b"\r") if "mac" in name else data
     path = write(tmp_path / name, gzip.compress(data) if name.endswith("gz") else data)
     assert documents_of(path) == [(f"No. {n}", f"No. {n}\n\nHello\n\nFrom here on") for n in range(30)]
     sizes = [batch.size for batch in sources_of(path)[0].batches()]

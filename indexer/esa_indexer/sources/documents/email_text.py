@@ -23,7 +23,7 @@ def load_mailbox(path: Path, encoding: str | None) -> Iterator[bytes]:
     """Each message of an mbox file. Unlike the `mailbox` module, this streams, and reads compressed files."""
     message = bytearray()
     with open_input(path) as file:
-        for line in iter(file.readline, b""):
+        for line in (line for text in iter(file.readline, b"") for line in text.splitlines(keepends=True)):
             if not _SEPARATOR.match(line):
                 message += line[1:] if line.startswith(b">From ") else line
             elif message:

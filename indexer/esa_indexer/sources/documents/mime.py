@@ -56,7 +56,7 @@ def _texts(part: Any) -> Iterator[str]:
             yield from filter(None, [_subject(inner), *_texts(inner)])
     elif part.get_content_disposition() != "attachment" and kind.startswith(("text/plain", "text/html", "multipart/")):
         text = decode_declared(part.get_payload(decode=True) or b"", part.get_content_charset())
-        yield read_html(text)[1] if kind == "text/html" else text.replace("\r\n", "\n").strip()
+        yield read_html(text)[1] if kind == "text/html" else "\n".join(text.splitlines()).strip()
 
 
 def _words(text: str) -> int:

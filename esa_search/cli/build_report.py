@@ -1,0 +1,67 @@
+"""Prints what a build did."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from itertools import islice
+from typing import TYPE_CHECKING
+
+import click
+
+from esa_search.cli.output import format_size, notice, print_facts, print_json, print_table, printable
+
+if TYPE_CHECKING:
+    from esa_indexer.building.report import BuildReport
+
+_FILES_SHOWN = 50
+
+
+def print_report(report: "BuildReport", as_json: bool) -> None:
+    if as_json:
+        print_json(asdict(report))
+    else:
+        _print_totals(report)
+        _print_sources(report)
+        print_skipped_files(report.skipped_files)
+    for advice in report.advice:
+        notice(advice)
+
+
+def print_skipped_files(causes: Mapping[str, str]) -> None:
+    if causes:
+        click.secho("\nPassed over", bold=True)
+    for file, cause in islice(causes.items(), _FILES_SHOWN):
+        click.echo(printable(f"  {file} {cause}"))
+    if len(causes) > _FILES_SHOWN:
+        click.echo(f"  ... and {len(causes) - _FILES_SHOWN:,} more, which --json lists")
+
+
+def _print_totals(report: "BuildReport") -> None:
+    facts = [
+        ("Index", report.index),
+        ("Language", report.language),
+        ("Read", f"{report.read:,}"),
+        ("Kept", f"{report.kept:,} concept{'s' * (report.kept != 1)}"),
+        ("Dropped", f"{sum(report.dropped.values()):,}"),
+        *(("", f"{count:>9,}  {reason}") for reason, count in report.dropped.items()),
+    ]
+    if report.malformed:
+        facts.append(("Malformed", f"{report.malformed:,} pages, whose prose was saved"))
+    if report.resumed_shards:
+        facts.append(("Resumed", f"{report.resumed_shards:,} shards of an interrupted build"))
+    rare = f" ({report.rare_terms:,} rare ones dropped)" if report.rare_terms else ""
+    facts += [
+        ("Terms", f"{report.terms:,}{rare}"),
+        ("Size", format_size(report.size)),
+        ("Time", f"{report.seconds:.1f} s"),
+    ]
+    print_facts(facts)
+
+
+def _print_sources(report: "BuildReport") -> None:
+    if len(report.sources) > 1:
+        click.echo()
+        rows = [
+            (one.name, one.select, f"{one.read:,}", f"{one.kept:,}", f"{one.read - one.kept:,}")
+            for one in report.sources
+        ]
+        print_table(("Source", "Selection", "Read", "Kept", "Dropped"), rows, right=("Read", "Kept", "Dropped"))
