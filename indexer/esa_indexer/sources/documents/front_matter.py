@@ -8,6 +8,7 @@ import yaml
 MAX_CHARACTERS = 16 << 10
 """A longer block is left in the text, unparsed: both parsers are slow on deep nesting."""
 
+_SHALLOW_CHARACTERS = 1000
 _BLOCK = re.compile(r"(---|\+\+\+)[ \t]*\n(.*?\n)(?:\1|\.\.\.)[ \t]*(?:\n|\Z)", re.S)
 _TITLE_LINE = re.compile(r"^title[ \t]*[:=](.*)", re.M | re.I)
 
@@ -30,7 +31,9 @@ def split_front_matter(source: str) -> tuple[str, str]:
 
 def _yaml_fields(block: str) -> dict[str, str] | None:
     """The scalar fields of a mapping. Nodes keep `title: No` as it is written, and aliases are never expanded."""
-    root = yaml.compose(block, yaml.BaseLoader)
+    # libyaml is several times as fast, but it recurses in C, so it gets only blocks too short to nest deeply.
+    is_shallow = yaml.__with_libyaml__ and len(block) <= _SHALLOW_CHARACTERS
+    root = yaml.compose(block, yaml.CBaseLoader if is_shallow else yaml.BaseLoader)
     if not isinstance(root, yaml.MappingNode):
         return None
     return {key.value: value.value for key, value in root.value if key.id == value.id == "scalar"}
