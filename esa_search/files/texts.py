@@ -37,7 +37,7 @@ def read_texts(
     """Stream a file's texts in chunks: its lines that are not blank, or a table's column, row for row."""
     path, expected = Path(path), TextColumns(column)
     options = FileOptions(delimiter=delimiter, header=header, encoding=encoding, sheet=sheet)
-    if column is not None or options.imply_table or has_table_suffix(path):
+    if column is not None or delimiter is not None or header or has_table_suffix(path):
         with tables.open_table(path, options, expected) as table:
             yield from _column_chunks(table, column, header)
         return

@@ -68,7 +68,9 @@ def test_no_sheet_is_lost_silently(tmp_path):
     assert documents_of(path) == [*DOCUMENTS, ("Ink", "Ink")]
     assert skipped_of(path) == ["on the hidden sheet 'Own'"] * 3 + ["on the sheet 'Sums', without a text column"] * 2
     assert documents_of(path, sheet="own") == DOCUMENTS
-    with pytest.raises(SourceError, match=r"several sheets with data: 'Old', 'Sums', 'New', 'Own'. Choose with `sheet`"):
+    with pytest.raises(
+        SourceError, match=r"several sheets with data: 'Old', 'Sums', 'New', 'Own'. Choose with `sheet`"
+    ):
         flat(read_texts(path))
     assert flat(read_texts(path, sheet="New")) == ["Ink"]
     with pytest.raises(SourceError, match="no sheet 'Newer'"):
@@ -95,6 +97,14 @@ def test_a_zip_bomb_is_refused(tmp_path):
     for bomb in (path, understated):
         with pytest.raises(SourceError, match="unpacks to over 250 times its size"):
             documents_of(bomb)
+
+
+def test_a_stray_cell_far_away_is_refused(tmp_path):
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active["CA900000"] = "text", "ink"
+    book.save(tmp_path / "a.xlsx")
+    with pytest.raises(SourceError, match="reaches to CA900000"):
+        documents_of(tmp_path / "a.xlsx")
 
 
 def test_the_missing_extra_is_named(tmp_path, monkeypatch):

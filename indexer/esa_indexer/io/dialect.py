@@ -16,7 +16,7 @@ from esa_indexer.io.header import HEADER_ROWS, ExpectedColumns, Match, named_row
 from esa_indexer.io.rows import Row, usual_width
 
 SAMPLE_ROWS = 200
-SAMPLE_CHARACTERS = 512 << 10
+SAMPLE_CHARACTERS = 256 << 10
 # Prose is full of commas and seldom holds a tab, so among uneven splits the rarer delimiter wins a close call.
 HEAD_STARTS = {"\t": 0.3, ";": 0.05, ",": 0.0, "|": -0.05}
 # Each matches its character where that is not prose's punctuation or a decimal comma.
@@ -98,12 +98,13 @@ def _header_rank(split: Split, expected: ExpectedColumns) -> tuple[int, ...]:
 
 
 def _best_of_even(splits: list[Split], usual: str | None, label: str) -> str:
+    """Drop the splits that are worse by each flaw in turn. The suffix's delimiter, if it is among them, comes first."""
     flaws: list[Callable[[Split], int]] = [
         lambda split: split.delimiter != "\t" and usual != ",",
         lambda split: split.title_rows,
         lambda split: split.quotes_left,
         lambda split: split.is_punctuation,
-        lambda split: split.delimiter == "|" and usual is not None,
+        lambda split: split.delimiter == "|" and splits[0].delimiter == usual,
     ]
     for flaw in flaws:
         least = min(map(flaw, splits))
@@ -125,7 +126,7 @@ def _split(text: str, delimiter: str, usual: str | None) -> Split:
             rows.append(Row(done + 1, tuple(map(str.strip, cells))))
             done = reader.line_num
     except csv.Error as error:
-        is_valid = "end of data" in str(error)  # The sample may end within a cell.
+        is_valid = "end of data" in str(error) and len(text) == SAMPLE_CHARACTERS  # The cut may be within a cell.
     is_punctuation = not re.search(AS_DELIMITER[delimiter], text)
     return Split(delimiter, [row for row in rows if row.filled], is_valid, is_punctuation)
 

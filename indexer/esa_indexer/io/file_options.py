@@ -24,11 +24,6 @@ class FileOptions:
         if self.encoding is not None:
             _check_encoding(self.encoding)
 
-    @property
-    def imply_table(self) -> bool:
-        """Whether a file is to be read as a table whatever its suffix."""
-        return self.delimiter is not None or bool(self.header)
-
 
 AUTOMATIC = FileOptions()
 

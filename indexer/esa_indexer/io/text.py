@@ -20,8 +20,8 @@ ENCODINGS_IN_USE = (
     *("cp1251", "koi8-r", "koi8-u", "cp1253", "iso8859-7", "cp1255", "iso8859-8", "cp1256", "cp874"),
     *("cp932", "shift_jis_2004", "euc_jis_2004", "iso2022_jp_2", "gb18030", "big5hkscs", "cp949"),
 )
-# A few accents fit many code pages about equally well, and this one is by far the commonest.
-PRIORS: dict[str | None, float] = {"cp1252": 1.3}
+# A few accents fit many code pages equally well. Those in use win a tie, and the commonest wins a close call.
+PRIORS: dict[str | None, float] = {**dict.fromkeys(ENCODINGS_IN_USE, 1.01), "cp1252": 1.3}
 ASCII_BYTES = bytes(range(128))
 
 
@@ -77,6 +77,8 @@ def open_text(path: Path, encoding: str | None = None) -> Iterator[TextFile]:
         try:
             yield text
         except UnicodeError as error:
+            if text.encoding == "utf-8" and b"\0" in text.sample:
+                raise NotTextError(f"{text.label} holds binary data, not text. Save it as UTF-8 text.") from error
             raise NotTextError(
                 f"{text.label} is not {text.encoding} text throughout: {_fault(error)}. "
                 "Save it as UTF-8, or name its encoding with `encoding`."

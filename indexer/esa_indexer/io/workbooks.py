@@ -1,6 +1,7 @@
 """Excel and OpenDocument workbooks, read by calamine."""
 
 import copy
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -12,13 +13,14 @@ from typing import Any, NamedTuple
 from esa_indexer.base.errors import SourceError
 from esa_indexer.base.extras import require
 from esa_indexer.io.cells import as_text
-from esa_indexer.io.compression import read_head
-from esa_indexer.io.limits import MAX_WORKBOOK_BYTES, TooLargeError, check_inflation
+from esa_indexer.io.compression import HEAD_BYTES, read_head
+from esa_indexer.io.limits import MAX_SHEET_CELLS, MAX_WORKBOOK_BYTES, TooLargeError, check_inflation
 from esa_indexer.io.names import find_column, list_columns
 from esa_indexer.io.rows import Block, to_blocks
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 BLOCK_CELLS = 20_000
+LAST_CELL = re.compile(rb'<(?:\w+:)?dimension ref="[A-Z\d]+:([A-Z]{1,3})(\d{1,9})"')
 
 
 class Sheet(NamedTuple):
@@ -39,7 +41,7 @@ def open_sheets(path: Path, name: str | None) -> Iterator[Iterator[Sheet]]:
     read_head(path)  # Names a file that is missing or unreadable.
     calamine = require("python_calamine", "documents")
     try:
-        check_zip_size(path)
+        _check_size(path)
         with path.open("rb") as file, calamine.CalamineWorkbook.from_filelike(file) as workbook:
             yield _sheets(path, workbook, name, calamine)
     except (calamine.CalamineError, zipfile.BadZipFile, zlib.error) as error:
@@ -48,8 +50,8 @@ def open_sheets(path: Path, name: str | None) -> Iterator[Iterator[Sheet]]:
         ) from error
 
 
-def check_zip_size(path: Path) -> None:
-    """Refuse a zip archive that unpacks to too much. Any other file passes."""
+def _check_size(path: Path) -> None:
+    """calamine ends the process if memory runs out, so a zipped workbook is measured first."""
     if not zipfile.is_zipfile(path):
         return
     packed, unpacked = path.stat().st_size, 0
@@ -59,6 +61,8 @@ def check_zip_size(path: Path) -> None:
         for member in map(copy.copy, archive.infolist()):
             member.file_size = 2 * MAX_WORKBOOK_BYTES
             with archive.open(member) as stream:
+                _check_extent(path, stream.read(HEAD_BYTES))
+                unpacked += stream.tell()
                 while data := stream.read(1 << 20):
                     unpacked += len(data)
                     _check_unpacked(path, packed, unpacked)
@@ -68,6 +72,18 @@ def _check_unpacked(path: Path, packed: int, unpacked: int) -> None:
     check_inflation(path, packed, unpacked)
     if unpacked > MAX_WORKBOOK_BYTES:
         raise TooLargeError(f"{path} unpacks to over {MAX_WORKBOOK_BYTES:,} bytes. Save it as CSV, which is streamed.")
+
+
+def _check_extent(path: Path, sheet_opening: bytes) -> None:
+    """The empty cells before a sheet's last one take memory too."""
+    if found := LAST_CELL.search(sheet_opening):
+        letters, rows = found[1].decode(), int(found[2])
+        columns = sum((ord(letter) - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
+        if columns * rows > MAX_SHEET_CELLS:
+            raise TooLargeError(
+                f"{path} has a sheet that reaches to {letters}{rows}, which is over {MAX_SHEET_CELLS:,} cells. "
+                "Delete its unused rows and columns, or save it as CSV."
+            )
 
 
 def _sheets(path: Path, workbook: Any, name: str | None, calamine: Any) -> Iterator[Sheet]:

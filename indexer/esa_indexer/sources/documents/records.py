@@ -30,7 +30,9 @@ def row_batches(slices: Iterable[RowSlice], options: ReadOptions, label: str) ->
 
 def layout_of(rows: RowSlice, options: ReadOptions, label: str) -> Layout | None:
     """None if the first rows have no column names."""
-    columns = rows.columns or {name: None for _, row in islice(rows, SAMPLE_ROWS) if isinstance(row, Mapping) for name in row}
+    columns = rows.columns or {
+        name: None for _, row in islice(rows, SAMPLE_ROWS) if isinstance(row, Mapping) for name in row
+    }
     return choose_layout(list(columns), options, label) if columns else None
 
 

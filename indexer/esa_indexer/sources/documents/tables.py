@@ -16,7 +16,7 @@ from esa_indexer.sources.source import ReadOptions
 def has_header(head: FileHead, options: ReadOptions) -> bool:
     """Whether the options say that a file is a table, or its first line or an early line with tabs is a header."""
     expected = expected_columns(options)
-    if options.imply_table:
+    if options.delimiter is not None:
         return True
     try:
         with open_table(head.path, options, expected) as table:
