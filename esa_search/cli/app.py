@@ -12,6 +12,7 @@ import click
 from esa_indexer.base.errors import ESAError
 from esa_indexer.base.version import __version__
 from esa_search.cli.output import printable
+from esa_search.cli.wording import with_options
 
 COMMANDS = "concepts compare build info evaluate classify search related optimize serve shell".split()  # noqa: SIM905
 """Each is the `command` of the module of its name, which is imported only when it runs."""
@@ -38,7 +39,7 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise  # click ends quietly
         except (ESAError, OSError) as error:
-            raise click.ClickException(printable(str(error))) from error
+            raise click.ClickException(printable(with_options(str(error)))) from error
         except KeyboardInterrupt:
             click.echo("\nInterrupted.", err=True)
             ctx.exit(_INTERRUPTED)

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from esa_search.cli.build_report import print_report
-from esa_search.cli.options import json_option, overwrite_option, table_options
+from esa_search.cli.options import json_option, overwrite_option, reading_options, table_options
 
 _COUNT = click.IntRange(min=0)
 
@@ -28,6 +28,7 @@ _COUNT = click.IntRange(min=0)
     "--max-concepts", type=click.IntRange(min=1), metavar="N", help="Keep the best linked. [wikipedia: 250000]"
 )
 @table_options
+@reading_options
 @click.option("--allow-partial", is_flag=True, help="Index what there is of a dump that is cut short.")
 @click.option(
     "--pages", metavar="WARC", multiple=True, help="Crawled pages of a web directory's sites. Repeat it for several."
@@ -37,7 +38,7 @@ _COUNT = click.IntRange(min=0)
 @click.option("--jobs", type=click.IntRange(min=1), metavar="N", help="How many cores to use. [default: all]")
 @click.option("--scheduler", metavar="ADDRESS", help="Count on this Dask cluster.")
 @json_option
-def command(sources: tuple[str, ...], as_json: bool, **options: Any) -> None:
+def command(sources: tuple[str, ...], reading: dict[str, Any], as_json: bool, **options: Any) -> None:
     """Build an index from a wiki, a dump or your own documents.
 
     A SOURCE is a file, a folder, a wiki's name (simplewiki, enwiki, dewiki, ...) or `wordnet`.
@@ -53,4 +54,4 @@ def command(sources: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """
     from esa_indexer.building.build import build
 
-    print_report(build(list(sources), **options), as_json)
+    print_report(build(list(sources), **reading, **options), as_json)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from esa_search.cli.output import format_size, notice, print_facts, print_json, print_table, printable
+from esa_search.cli.wording import with_options
 
 if TYPE_CHECKING:
     from esa_indexer.building.report import BuildReport
@@ -23,14 +24,14 @@ def print_report(report: "BuildReport", as_json: bool) -> None:
         _print_sources(report)
         print_skipped_files(report.skipped_files)
     for advice in report.advice:
-        notice(advice)
+        notice(with_options(advice))
 
 
 def print_skipped_files(causes: Mapping[str, str]) -> None:
     if causes:
         click.secho("\nPassed over", bold=True)
     for file, cause in islice(causes.items(), _FILES_SHOWN):
-        click.echo(printable(f"  {file} {cause}"))
+        click.echo(printable(f"  {file} {with_options(cause)}"))
     if len(causes) > _FILES_SHOWN:
         click.echo(f"  ... and {len(causes) - _FILES_SHOWN:,} more, which --json lists")
 

@@ -8,7 +8,9 @@ from typing import Any
 
 import click
 
-from esa_search.cli.options import esa_options, json_option, k_option
+from esa_indexer.io.file_options import FileOptions
+from esa_indexer.io.table import has_table_suffix
+from esa_search.cli.options import esa_options, json_option, k_option, reading_options
 from esa_search.cli.output import joined_titles, name_unknown, notice, print_table, shortened
 from esa_search.cli.streams import write_json_array, write_tsv
 from esa_search.esa import ESA
@@ -36,6 +38,7 @@ _UNLABELLED_EXAMINED = 100
 @click.option("--text-column", metavar="NAME", help="The column of texts in the tables.")
 @click.option("--refine", is_flag=True, help="Adapt the labels to the texts, which are then all read first.")
 @k_option("How many deciding concepts; 0 is faster.", default=3, least=0)
+@reading_options
 @esa_options
 @json_option
 def command(
@@ -49,6 +52,7 @@ def command(
     text_column: str | None,
     refine: bool,
     k: int,
+    reading: dict[str, Any],
     as_json: bool,
     **opening: Any,
 ) -> None:
@@ -70,15 +74,18 @@ def command(
     typed = texts not in ((), ("-",))
     if typed and file is not None:
         raise click.UsageError("Give texts or --file, not both.")
-    given: Iterable[str] = texts if typed else _read(file, text_column)
+    options = FileOptions(**reading)
+    if (labels_file or examples) and text_column is None and not has_table_suffix(Path(file or "-")):
+        reading = {"encoding": options.encoding}  # The others are meant for the table, and the texts stay lines.
+    given: Iterable[str] = texts if typed else _read(file, text_column, reading)
     if examples is None:
-        labels = _labels(label, names, labels_file)
+        labels = _labels(label, names, labels_file, options)
         esa, unlabelled = ESA(**opening), list(given) if refine else []
         scorer = label_scorer(esa.interpreter, labels, unlabelled, esa.jobs)
         given = unlabelled or given
     else:
         esa = ESA(**opening)
-        scorer = ESAClassifier(esa).fit(*read_examples(examples, text_column, label_column)).scorer()
+        scorer = ESAClassifier(esa).fit(*read_examples(examples, text_column, label_column, options)).scorer()
     given, echoed = tee(given)
     results = scorer.classify(given, k, explain_now=True)
     chunks = _noting_unlabelled(esa, ((list(islice(echoed, len(chunk))), chunk) for chunk in results))
@@ -90,18 +97,18 @@ def command(
         write_tsv(("label", "score", "concepts", "text"), map(_as_columns, chunks))
 
 
-def _labels(described: tuple[str, ...], names: str | None, file: Path | None) -> dict[str, str]:
+def _labels(described: tuple[str, ...], names: str | None, file: Path | None, options: FileOptions) -> dict[str, str]:
     if file is not None:
-        return read_labels(file)
+        return read_labels(file, options)
     if names is not None and ":" in names:
         raise click.UsageError('--labels takes names alone. Describe a label with -l "NAME: DESCRIPTION".')
     return checked(map(split_label, [*described, *([] if names is None else names.split(","))]))
 
 
-def _read(file: str | None, column: str | None) -> Iterator[str]:
+def _read(file: str | None, column: str | None, reading: dict[str, Any]) -> Iterator[str]:
     if file is None and sys.stdin.isatty():
         raise click.UsageError("Give texts, or --file, or pipe texts in.")
-    return chain.from_iterable(read_texts(file or "-", column))
+    return chain.from_iterable(read_texts(file or "-", column, **reading))
 
 
 def _noting_unlabelled(esa: ESA, chunks: Iterable[Chunk]) -> Iterator[Chunk]:

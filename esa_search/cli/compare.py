@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 import numpy as np
 
-from esa_search.cli.options import esa_options, given_text, json_option, k_option
+from esa_search.cli.options import esa_options, given_text, json_option, k_option, pair_columns_option, reading_options
 from esa_search.cli.output import name_unknown, notice, print_json, print_table
 from esa_search.cli.streams import write_json_array, write_tsv
 from esa_search.esa import ESA
@@ -28,10 +28,21 @@ _ZERO_PAIRS_EXAMINED = 100
 @click.option("--index-b", metavar="DIR", help="The index for B, if that is in another language.")
 @click.option("--alignment", metavar="FILE", help="With --index-b: a file of title pairs, or langlinks.sql.gz.")
 @click.option("--languages", metavar="A,B", help="For langlinks, if the indexes do not record their languages.")
+@pair_columns_option
+@reading_options
 @esa_options
 @json_option
 def command(
-    a: str | None, b: str | None, explain: bool, k: int, files: bool, pairs: str | None, as_json: bool, **opening: Any
+    a: str | None,
+    b: str | None,
+    explain: bool,
+    k: int,
+    files: bool,
+    pairs: str | None,
+    text_column: tuple[str, ...] | None,
+    reading: dict[str, Any],
+    as_json: bool,
+    **opening: Any,
 ) -> None:
     """Say how related two texts are, from 0 to 1.
 
@@ -46,15 +57,19 @@ def command(
     if pairs is not None:
         if a is not None or explain or files:
             raise click.UsageError("--pairs takes no texts, --files or --explain.")
-        _score_file(_open(**opening), pairs, as_json)
+        # --header is meant for the pairs. It would cost an alignment without a header its first row.
+        esa = _open(reading | {"header": None}, **opening)
+        _score_file(esa, pairs, reading | {"text_column": text_column}, as_json)
         return
     if a is None or b is None or a == b == "-":
         raise click.UsageError("Give two texts, only one of them from standard input, or --pairs FILE.")
-    a, b = (given_text(None, text) if files else given_text(text, None) for text in (a, b))
-    compare(_open(**opening), a, b, k, explain, as_json)
+    a, b = (given_text(None if files else text, text if files else None, reading["encoding"]) for text in (a, b))
+    compare(_open(reading, **opening), a, b, k, explain, as_json)
 
 
-def _open(index_b: str | None, alignment: str | None, languages: str | None, **opening: Any) -> "ESA | CrossLingualESA":
+def _open(
+    reading: dict[str, Any], index_b: str | None, alignment: str | None, languages: str | None, **opening: Any
+) -> "ESA | CrossLingualESA":
     if index_b is None and alignment is None and languages is None:
         return ESA(**opening)
     if index_b is None or alignment is None:
@@ -63,7 +78,7 @@ def _open(index_b: str | None, alignment: str | None, languages: str | None, **o
 
     other: dict[str, Any] = opening | {"index": index_b}
     codes: Any = languages and tuple(languages.lower().replace(",", " ").split())
-    return CrossLingualESA(ESA(**opening), ESA(**other), alignment, languages=codes)
+    return CrossLingualESA(ESA(**opening), ESA(**other), alignment, languages=codes, **reading)
 
 
 def compare(esa: "ESA | CrossLingualESA", a: str, b: str, k: int, explain: bool, as_json: bool = False) -> None:
@@ -85,10 +100,10 @@ def _print_explanation(explanation: Explanation) -> None:
     print_table(("Adds", "Concept", "From A", "From B"), [(f"{part:.4f}", *rest) for part, *rest in lines], {"Adds"})
 
 
-def _score_file(esa: "ESA | CrossLingualESA", path: str, as_json: bool) -> None:
+def _score_file(esa: "ESA | CrossLingualESA", path: str, reading: dict[str, Any], as_json: bool) -> None:
     from esa_search.files import read_pairs
 
-    chunks = _scored(esa, filter(None, read_pairs(path)))
+    chunks = _scored(esa, filter(None, read_pairs(path, **reading)))
     if as_json:
         write_json_array(
             [{"a": a, "b": b, "score": score} for a, b, score in zip(*chunk, strict=True)] for chunk in chunks

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from esa_search.cli.options import esa_options, file_option, given_text, json_option, k_option
+from esa_search.cli.options import encoding_option, esa_options, file_option, given_text, json_option, k_option
 from esa_search.cli.output import as_dicts, name_unknown, notice, print_json, print_table
 from esa_search.esa import ESA
 from esa_search.results.concepts import Concept
@@ -15,9 +15,10 @@ from esa_search.results.concepts import Concept
 @click.argument("text", required=False)
 @k_option("How many concepts.")
 @file_option
+@encoding_option
 @esa_options
 @json_option
-def command(text: str | None, k: int, file: str | None, as_json: bool, **opening: Any) -> None:
+def command(text: str | None, k: int, file: str | None, encoding: str | None, as_json: bool, **opening: Any) -> None:
     """Show the concepts that a text evokes.
 
     \b
@@ -26,7 +27,7 @@ def command(text: str | None, k: int, file: str | None, as_json: bool, **opening
       esa concepts --file article.txt -k 20 --index wiki
       echo "Apple releases a tablet" | esa concepts --json
     """
-    text = given_text(text, file)
+    text = given_text(text, file, encoding)
     look_up(ESA(**opening), text, k, as_json)
 
 

@@ -10,6 +10,8 @@ from esa_search.cli.options import (
     field_options,
     index_option,
     json_option,
+    pair_columns_option,
+    reading_options,
 )
 from esa_search.cli.output import print_json, print_table
 
@@ -36,10 +38,21 @@ from esa_search.cli.output import print_json, print_table
 @click.option(
     "--plot", type=click.Path(dir_okay=False, path_type=Path), help="Save a scatter plot (.png, .svg or .pdf)."
 )
+@pair_columns_option
+@click.option("--score-column", metavar="NAME", help="The column with the scores.")
+@reading_options
 @field_options
 @json_option
 def command(
-    files: tuple[str, ...], recipes: tuple[str, ...], resamples: int, plot: Path | None, as_json: bool, **opening: Any
+    files: tuple[str, ...],
+    recipes: tuple[str, ...],
+    resamples: int,
+    plot: Path | None,
+    text_column: tuple[str, ...] | None,
+    score_column: str | None,
+    reading: dict[str, Any],
+    as_json: bool,
+    **opening: Any,
 ) -> None:
     """Compare scores with human judgements.
 
@@ -59,7 +72,7 @@ def command(
 
     if plot:
         check_plot_file(plot)
-    sets = read_judgements(files)
+    sets = read_judgements(files, text_column=text_column, score_column=score_column, **reading)
     opened = [ESA(recipe=recipe, **opening) for recipe in recipes]
     grid = [[evaluate(esa, one.pairs, one.scores, resamples) for esa in opened] for one in sets]
     names = [str(esa.recipe) for esa in opened]

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
 from typing import Any
 
@@ -34,13 +35,36 @@ def k_option(help: str, default: int = 10, least: int = 1) -> Decorator:
     return click.option("-k", default=default, type=click.IntRange(min=least), show_default=True, help=help)
 
 
+def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """How tables are read. The command receives one dict, `reading`, of the readers' keywords."""
+
+    @click.option("--delimiter", metavar="CHAR", help="What separates a table's cells, or tab. [default: detected]")
+    @click.option("--header/--no-header", default=None, help="Whether tables have a header. [default: detected]")
+    @click.option("--sheet", metavar="NAME", help="Which sheet of a workbook.")
+    @encoding_option
+    @wraps(command)
+    def gathered(**options: Any) -> Any:
+        reading = {name: options.pop(name) for name in ("delimiter", "header", "sheet", "encoding")}
+        return command(reading=reading, **options)
+
+    return gathered
+
+
+def _or_none(context: click.Context, option: click.Parameter, names: tuple[str, ...]) -> tuple[str, ...] | None:
+    return names or None
+
+
+encoding_option = click.option("--encoding", metavar="NAME", help="Of the files, such as cp1252. [default: detected]")
 file_option = click.option(
     "--file", metavar="FILE", help="Read the text from a file. Without TEXT it comes from standard input."
+)
+pair_columns_option = click.option(
+    "--text-column", metavar="NAME", multiple=True, callback=_or_none, help="A column of the pairs. Give it twice."
 )
 table_options = combined(
     click.option("--title-column", metavar="NAME", help="The column with the titles."),
     click.option(
-        "--text-column", metavar="NAME", multiple=True, callback=lambda context, option, names: names or None,
+        "--text-column", metavar="NAME", multiple=True, callback=_or_none,
         help="The column with the texts. Repeat it for several.",
     ),
     click.option("--group-by", metavar="COLUMN", help="Merge rows into one document for each value."),
@@ -66,7 +90,7 @@ esa_options = combined(
 """The command receives them under the names of `ESA`'s arguments."""
 
 
-def given_text(text: str | None, file: str | None) -> str:
+def given_text(text: str | None, file: str | None, encoding: str | None) -> str:
     """The argument, the file's contents, or standard input (also for "-")."""
     if text is not None and file is not None:
         raise click.UsageError("Give a text or --file, not both.")
@@ -81,4 +105,4 @@ def given_text(text: str | None, file: str | None) -> str:
         raise click.UsageError("Give a text, or --file, or pipe a text in.")
     from esa_search.files import read_text
 
-    return read_text(file or "-")
+    return read_text(file or "-", encoding=encoding)

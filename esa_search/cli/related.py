@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from esa_search.cli.concepts import print_concepts
-from esa_search.cli.options import esa_options, file_option, given_text, json_option, k_option
+from esa_search.cli.options import encoding_option, esa_options, file_option, given_text, json_option, k_option
 from esa_search.cli.output import as_dicts, name_unknown, notice, print_json, print_table
 from esa_search.esa import ESA
 
@@ -15,9 +15,12 @@ from esa_search.esa import ESA
 @click.option("--concept", metavar="TITLE", help="Show the concepts nearest to this one, and its own words.")
 @k_option("How many results.")
 @file_option
+@encoding_option
 @esa_options
 @json_option
-def command(text: str | None, concept: str | None, k: int, file: str | None, as_json: bool, **opening: Any) -> None:
+def command(
+    text: str | None, concept: str | None, k: int, file: str | None, encoding: str | None, as_json: bool, **opening: Any
+) -> None:
     """Show the words nearest to a text, or the concepts nearest to a concept.
 
     \b
@@ -27,7 +30,7 @@ def command(text: str | None, concept: str | None, k: int, file: str | None, as_
       esa related --concept "Jazz"
     """
     if concept is None:
-        text = given_text(text, file)
+        text = given_text(text, file, encoding)
         show_related_words(ESA(**opening), text, k, as_json)
     elif text is None and file is None:
         show_related_concepts(ESA(**opening), concept, k, as_json)

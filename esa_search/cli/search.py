@@ -9,7 +9,16 @@ import click
 from click.core import ParameterSource
 
 from esa_search.cli.build_report import print_skipped_files
-from esa_search.cli.options import combined, esa_options, file_option, given_text, json_option, k_option, table_options
+from esa_search.cli.options import (
+    combined,
+    esa_options,
+    file_option,
+    given_text,
+    json_option,
+    k_option,
+    reading_options,
+    table_options,
+)
 from esa_search.cli.output import as_dicts, joined_titles, notice, print_facts, print_json, print_table, shortened
 from esa_search.cli.streams import write_json_array, write_tsv
 from esa_search.esa import ESA
@@ -59,9 +68,10 @@ def command() -> None:
 @click.option("--overwrite", is_flag=True, help="Replace a collection that is already there.")
 @click.option("--language", metavar="CODE", help="Picks the stemmer for BM25. [default: the index's, else en]")
 @table_options
+@reading_options
 @esa_options
 @json_option
-def index(sources: tuple[str, ...], collection: str, as_json: bool, **opening: Any) -> None:
+def index(sources: tuple[str, ...], collection: str, reading: dict[str, Any], as_json: bool, **opening: Any) -> None:
     """Save documents as a collection. A SOURCE is anything that `esa build` reads.
 
     \b
@@ -69,7 +79,7 @@ def index(sources: tuple[str, ...], collection: str, as_json: bool, **opening: A
       esa search index tickets.csv --title-column subject --collection tickets --index wiki
     """
     options = {name: opening.pop(name) for name in ("overwrite", "language", "title_column", "text_column", "group_by")}
-    made = Collection.build(list(sources), collection, ESA(**opening), **options)
+    made = Collection.build(list(sources), collection, ESA(**opening), **reading, **options)
     if as_json:
         print_json(
             {
@@ -89,12 +99,16 @@ def index(sources: tuple[str, ...], collection: str, as_json: bool, **opening: A
 @click.argument("text", required=False)
 @file_option
 @click.option("--queries", metavar="FILE", help="Search for each line of a file, or of standard input for -.")
+@click.option("--text-column", metavar="NAME", help="The column of queries, if they are in a table.")
+@reading_options
 @click.option("--no-feedback", is_flag=True, help="Do not widen the query by its best documents.")
 @_ranking_options
 def query(
     text: str | None,
     file: str | None,
     queries: str | None,
+    text_column: str | None,
+    reading: dict[str, Any],
     no_feedback: bool,
     collection: str,
     k: int,
@@ -111,10 +125,10 @@ def query(
     """
     options: dict[str, Any] = {"k": k, "mode": mode, "feedback": not no_feedback}
     if queries is None:
-        text = given_text(text, file)
+        text = given_text(text, file, reading["encoding"])
         _show(_open(collection, opening).search(text, **options), as_json)
     elif text is None and file is None:
-        _search_file(_open(collection, opening), queries, options, as_json)
+        _search_file(_open(collection, opening), queries, reading | {"column": text_column}, options, as_json)
     else:
         raise click.UsageError("--queries takes no text or --file.")
 
@@ -155,10 +169,12 @@ def _show(hits: Sequence[Hit], as_json: bool) -> None:
         notice("No document shares a word or a concept with it.")
 
 
-def _search_file(collection: Collection, path: str, options: dict[str, Any], as_json: bool) -> None:
+def _search_file(
+    collection: Collection, path: str, reading: dict[str, Any], options: dict[str, Any], as_json: bool
+) -> None:
     from esa_search.files import read_texts
 
-    chunks = text_chunks(chain.from_iterable(read_texts(path)), _QUERY_CHARACTERS)
+    chunks = text_chunks(chain.from_iterable(read_texts(path, **reading)), _QUERY_CHARACTERS)
     found = (pair for chunk in chunks for pair in zip(chunk, collection.search_batch(chunk, **options), strict=True))
     if as_json:
         write_json_array([{"query": text, "hits": [*map(_as_dict, hits)]}] for text, hits in found)

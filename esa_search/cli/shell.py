@@ -16,6 +16,7 @@ from esa_search.cli.concepts import look_up
 from esa_search.cli.options import esa_options, json_option, k_option
 from esa_search.cli.output import notice
 from esa_search.cli.related import show_related_concepts, show_related_words
+from esa_search.cli.wording import with_options
 from esa_search.esa import ESA
 from esa_search.explore.titles import TitleCompleter
 
@@ -68,7 +69,7 @@ class Shell:
             try:
                 self._answer(line)
             except ESAError as error:
-                notice(f"Error: {error}")
+                notice(with_options(f"Error: {error}"))
                 succeeded = False
         return succeeded
 

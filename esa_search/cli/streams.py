@@ -32,8 +32,10 @@ def write_json_array(chunks: Iterable[Sequence[Any]]) -> None:
 
 def _cells(values: Sequence[Any]) -> Iterable[str]:
     """An apostrophe keeps a spreadsheet from taking a text for a formula or a quotation."""
-    if not values or not isinstance(values[0], str):
-        return (f"{value:.6f}" if isinstance(value, float) else str(value) for value in values)
+    if not values or isinstance(values[0], float):
+        return map("%.6f".__mod__, values)
+    if not isinstance(values[0], str):
+        return map(str, values)
     if not "".join(values).isprintable():
         values = [*map(printable, values)]
     if {text[:1] for text in values}.isdisjoint(' =+-@"'):

@@ -103,7 +103,7 @@ def read_examples(
             texts += joined_texts(block, positions)
             labels += block.column(label_position)
     if repeats:
-        logging.getLogger(__name__).warning("%r: repeated headers, not read: %d.", table.label, repeats)
+        logging.getLogger(__name__).warning("%s: repeated headers, not read: %d.", table.label, repeats)
     try:
         numbered_classes(labels, len(texts))
     except InputError as error:

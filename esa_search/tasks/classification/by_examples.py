@@ -15,7 +15,7 @@ from esa_search.scoring.matrix import zero_scores
 from esa_search.scoring.recipe import Recipe
 from esa_search.tasks.classification.class_vectors import NO_CLASS
 from esa_search.tasks.classification.estimator import IndexEstimator
-from esa_search.tasks.classification.labels import numbered_classes
+from esa_search.tasks.classification.labels import numbered_classes, respelled
 from esa_search.tasks.classification.prototypes import prototypes
 from esa_search.tasks.classification.ridge import RidgeRegression, sample
 from esa_search.tasks.classification.scorer import ClassDots, Scorer
@@ -87,7 +87,7 @@ class ESAClassifier(IndexEstimator):
 
     def score(self, X: Iterable[str], y: Iterable[Any], sample_weight: Any = None) -> float:
         """The share of texts whose class is predicted."""
-        predicted, expected = self.predict(X), np.asarray(list(y))
+        predicted, expected = self.predict(X), np.asarray(respelled(y, self.classes_))
         if predicted.shape != expected.shape or not len(expected):
             raise InputError(f"Scoring needs one class per text, not {expected.size:,} for {len(predicted):,}.")
         return float(np.average(predicted == expected, weights=sample_weight))

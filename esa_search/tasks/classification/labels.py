@@ -1,5 +1,6 @@
 """Checks the labels and classes that users give."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from numbers import Real
 from typing import Any
@@ -9,6 +10,7 @@ import numpy as np
 from esa_indexer.base.checks import is_no_list
 from esa_indexer.base.errors import InputError
 from esa_indexer.base.rows import Array
+from esa_indexer.io.names import label_key
 
 MOST_CLASSES = 100_000
 
@@ -32,7 +34,7 @@ def checked(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
         if not isinstance(name, str) or not isinstance(description, str):
             fault = description if isinstance(name, str) else name
             raise InputError(f"A label's name and description must each be a str, not {fault!r:.40}.")
-        if not (key := name.strip().casefold()):
+        if not (key := label_key(name)):
             raise InputError(f"Label {len(labels) + 1} is empty. Give it a name.")
         if key in seen:
             raise InputError(f"The label {name!r:.60} is repeated. Give each label once.")
@@ -43,7 +45,10 @@ def checked(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
 
 
 def numbered_classes(classes: Iterable[Any], text_count: int) -> tuple[Array, Array]:
-    """The distinct classes of some examples, sorted, and each example's place among them."""
+    """The distinct classes of some examples, sorted, and each example's place among them.
+
+    Names that differ only in letter case, spacing or Unicode form are one class, under the most frequent spelling.
+    """
     if is_no_list(classes) or isinstance(classes, Mapping):
         raise InputError(f"Give the classes as a list with one for each text, not {classes!r:.40}.")
     given = list(classes)
@@ -57,9 +62,17 @@ def numbered_classes(classes: Iterable[Any], text_count: int) -> tuple[Array, Ar
                 f"Example {number:,} has the class {one!r:.40}. "
                 "Give each one class: all names that are not empty, or all whole numbers."
             )
+    if named:
+        given = respelled(given, [name for name, _ in Counter(given).most_common()])
     names, places = np.unique(np.array(given, object if named else None), return_inverse=True)
     _check_count(names.tolist(), "classes")
     return names, places
+
+
+def respelled(classes: Iterable[Any], spellings: Iterable[Any]) -> list[Any]:
+    """Replace each name by the first of `spellings` that is the same label. Anything else stays."""
+    preferred = {label_key(one): one for one in reversed(list(spellings)) if isinstance(one, str)}
+    return [preferred.get(label_key(one), one) if isinstance(one, str) else one for one in classes]
 
 
 def _check_count(names: list[Any], kind: str) -> None:

@@ -18,14 +18,14 @@ Alignment = str | os.PathLike[str] | Mapping[str, str] | Iterable[tuple[str, str
 Languages = tuple[str | None, str | None]
 
 
-def align(a: KnowledgeBase, b: KnowledgeBase, alignment: Alignment, languages: Languages) -> Array:
+def align(a: KnowledgeBase, b: KnowledgeBase, alignment: Alignment, languages: Languages, **reading: Any) -> Array:
     """Rows of (id in `a`, id in `b`), in which no concept stands twice, in the order of `a`."""
     if not isinstance(alignment, str | os.PathLike):
         label, found = "The alignment", _titled_concepts(a, b, _given_pairs(alignment))
     elif is_sql_dump(path := Path(alignment).expanduser()):
         label, found = str(path), linked_concepts(path, a, b, languages)
     else:
-        chunks = read_pairs(path, (languages[0] or "a", languages[1] or "b"))
+        chunks = read_pairs(path, (languages[0] or "a", languages[1] or "b"), **reading)
         label, found = str(path), _titled_concepts(a, b, (pair for chunk in chunks for pair in chunk))
     if not len(found):
         raise InputError(

@@ -38,6 +38,7 @@ class CrossLingualESA:
         recipe: For both sides. By default each has that of its `ESA`, with `ALIGNED_DEFAULT` for "default".
         spread: Lets a word reach the neighbours of its strongest concepts. The paper's weighting never does.
         languages: The two language codes, for a langlinks file and indexes that do not record theirs.
+        delimiter, header, encoding, sheet: How a file of titles is read, as for `read_pairs`.
     """
 
     def __init__(
@@ -49,6 +50,10 @@ class CrossLingualESA:
         recipe: str | Recipe | None = None,
         spread: bool = True,
         languages: tuple[str, str] | None = None,
+        delimiter: str | None = None,
+        header: bool | None = None,
+        encoding: str | None = None,
+        sheet: str | None = None,
     ) -> None:
         for esa in (esa_a, esa_b):
             if not isinstance(esa, ESA):
@@ -56,7 +61,10 @@ class CrossLingualESA:
         if languages is not None and (isinstance(languages, str) or len(languages) != 2):
             raise InputError(f'languages must be two codes, such as ("en", "es"), not {languages!r:.60}.')
         a, b = esa_a.knowledge, esa_b.knowledge
-        pairs = align(a, b, alignment, languages or (a.index.notes.language, b.index.notes.language))
+        languages_of_both = languages or (a.index.notes.language, b.index.notes.language)
+        pairs = align(
+            a, b, alignment, languages_of_both, delimiter=delimiter, header=header, encoding=encoding, sheet=sheet
+        )
         self._esas, self._jobs = (esa_a, esa_b), esa_a.jobs
         weightings = [
             Weighting(knowledge.subset(ids), _recipe_for(esa) if recipe is None else Recipe.named(recipe), self._jobs)

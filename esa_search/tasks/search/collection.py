@@ -69,6 +69,10 @@ class Collection:
         title_column: str | None = None,
         text_column: str | Sequence[str] | None = None,
         group_by: str | None = None,
+        delimiter: str | None = None,
+        header: bool | None = None,
+        encoding: str | None = None,
+        sheet: str | None = None,
         overwrite: bool = False,
         progress: bool = True,
     ) -> "Collection":
@@ -79,7 +83,9 @@ class Collection:
         from esa_search.tasks.search.writing import write_collection
 
         path, esa = _as_folder(folder), ESA() if esa is None else _as_esa(esa)
-        options = ReadOptions(title_column, text_column, group_by)
+        options = ReadOptions(
+            title_column, text_column, group_by, delimiter=delimiter, header=header, encoding=encoding, sheet=sheet
+        )
         write_collection(sources, path, esa, options, language, overwrite, progress)
         return cls(path, esa)
 

@@ -1,4 +1,8 @@
-"""The errors that users see. A message names the offending value and the next step."""
+"""The errors that users see. A message names the offending value and the next step.
+
+It names a setting as Python's keyword, in backticks: `min_df=1`, `overwrite=True`, `text_column`. The command line
+rewrites those as its options, in `cli/wording.py`. Messages thus stay plain strings, which any worker can raise.
+"""
 
 
 class ESAError(Exception):

@@ -41,6 +41,10 @@ def build(
     title_column: str | None = None,
     text_column: str | Sequence[str] | None = None,
     group_by: str | None = None,
+    delimiter: str | None = None,
+    header: bool | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
     allow_partial: bool = False,
     pages: PathLike | Sequence[PathLike] = (),
     all_languages: bool = False,
@@ -60,7 +64,18 @@ def build(
     jobs = worker_count(jobs)
     language = language and language_code(language)
     warc_files = [Path(page) for page in ([pages] if isinstance(pages, str | os.PathLike) else pages)]
-    options = ReadOptions(title_column, text_column, group_by, allow_partial, warc_files, all_languages)
+    options = ReadOptions(
+        title_column,
+        text_column,
+        group_by,
+        allow_partial,
+        warc_files,
+        all_languages,
+        delimiter=delimiter,
+        header=header,
+        encoding=encoding,
+        sheet=sheet,
+    )
     folder = default_index(sources) if index is None else Path(index).expanduser()
 
     with IndexWriter.open(folder, overwrite, jobs) as writer:

@@ -3,7 +3,7 @@
 import io
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,7 @@ from typing import Any
 from xopen import xopen
 
 from esa_indexer.base.errors import SourceError
-from esa_indexer.io.limits import MAX_LINE_BYTES, TooLargeError, check_inflation
+from esa_indexer.io.limits import MAX_TEXT_CHARACTERS, TooLargeError, check_inflation
 
 COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
 HEAD_BYTES = 64 << 10
@@ -30,6 +30,7 @@ class InputFile(io.BufferedIOBase):
     def __init__(self, path: Path, on_disk: io.BufferedReader) -> None:
         self.path = path
         self._on_disk = on_disk
+        self._is_compressed = False
         with _reading(path):
             self._opening = on_disk.peek()
             # No helper process: it would hide both the position on disk and the cause of a failure.
@@ -52,9 +53,9 @@ class InputFile(io.BufferedIOBase):
     def readline(self, size: int | None = -1) -> bytes:
         if size is not None and size >= 0:
             return self._checked(self._stream.readline, size)
-        line = self.readline(MAX_LINE_BYTES + 1)
-        if len(line) > MAX_LINE_BYTES:
-            raise TooLargeError(f"{self.path} holds a line of over {MAX_LINE_BYTES:,} bytes. Split it.")
+        line = self.readline(MAX_TEXT_CHARACTERS + 1)
+        if len(line) > MAX_TEXT_CHARACTERS:
+            raise TooLargeError(f"{self.path} holds a line of over {MAX_TEXT_CHARACTERS:,} bytes. Split it.")
         return line
 
     def advance(self) -> int:
@@ -64,14 +65,20 @@ class InputFile(io.BufferedIOBase):
 
     def check_opening(self) -> None:
         """Unpack the file's opening on trial, so that a bomb is refused before any work is spent on its rows."""
-        if self._is_compressed:
-            opening: Any = io.BufferedReader(io.BytesIO(self._opening))
-            with InputFile(self.path, opening) as trial, suppress(CutShortError):
+        if not self._is_compressed:
+            return
+        opening: Any = io.BufferedReader(io.BytesIO(self._opening))
+        try:
+            with InputFile(self.path, opening) as trial:
                 while trial.read(STEP_BYTES):
                     pass
+        except TooLargeError:
+            raise
+        except SourceError:
+            pass  # The opening ends in the middle of a stream.
 
     def close(self) -> None:
-        if getattr(self, "_is_compressed", False):
+        if self._is_compressed:
             self._stream.close()
         super().close()
 

@@ -40,7 +40,8 @@ def _blocks(file: TextFile, text: str, delimiter: str) -> Iterator[Block]:
             numbers, rows, line_count = _quoted_rows(file, text, delimiter, first_line)
         else:
             lines = text.removesuffix("\n").split("\n")
-            rows = list(csv.reader(lines, delimiter=delimiter, quotechar=None, skipinitialspace=delimiter == " "))
+            reader = csv.reader(lines, delimiter=delimiter, quotechar=None, skipinitialspace=delimiter == " ")
+            rows = list(map(tuple, reader))  # The garbage collector stops tracking a tuple of strings, but not a list.
             numbers, line_count = range(first_line, first_line + len(rows)), len(rows)
         yield from to_blocks(numbers, rows)
         first_line += line_count
@@ -49,7 +50,7 @@ def _blocks(file: TextFile, text: str, delimiter: str) -> Iterator[Block]:
 
 def _quoted_rows(
     file: TextFile, text: str, delimiter: str, first_line: int
-) -> tuple[Sequence[int], list[list[str]], int]:
+) -> tuple[Sequence[int], list[tuple[str, ...]], int]:
     """Return the line numbers of the rows that start in `text`, those rows, and how many lines they span."""
     lines = list(io.StringIO(text))
     # A quoted cell that is open at the end of the text goes on in the file.
@@ -58,7 +59,7 @@ def _quoted_rows(
     try:
         for row in reader:
             numbers.append(first_line + done)
-            rows.append(row)
+            rows.append(tuple(row))
             if (done := reader.line_num) >= len(lines):
                 break
     except csv.Error as error:

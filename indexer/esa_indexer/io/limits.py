@@ -4,7 +4,6 @@ from esa_indexer.base.errors import SourceError
 
 MAX_TEXT_CHARACTERS = 64_000_000
 """Of one text, line or cell."""
-MAX_LINE_BYTES = MAX_TEXT_CHARACTERS
 MAX_JSON_BYTES = 500_000_000
 MAX_WORKBOOK_BYTES = 1_000_000_000
 """Unpacked."""

@@ -60,7 +60,7 @@ class Table:
         header = self.find_header(expected, said)
         if header.above:
             first = shorten(next(filter(None, header.above[0].cells)))
-            logger.warning("%r: rows above the table, not read: %d, from %s.", self.label, len(header.above), first)
+            logger.warning("%s: rows above the table, not read: %d, from %s.", self.label, len(header.above), first)
         return header
 
     def position(self, header: Header, name: str, keyword: str) -> int:

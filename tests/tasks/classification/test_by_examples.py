@@ -124,3 +124,13 @@ def test_misuse_is_named(small_esa, examples):
         ESAClassifier(small_esa).set_params(k=3)
     with pytest.raises(InputError, match="Pass its folder"):
         ESAClassifier(small_esa, recipe="paper").fit(*examples)
+
+
+def test_spellings_of_a_class_are_one(small_esa, examples):
+    texts, classes = examples
+    typed = ["ANIMALS", " animals", "animals", "animals", "ｍachines", *classes[5:]]
+    classifier = ESAClassifier(small_esa).fit(texts, typed)
+    assert classifier.classes_.tolist() == ["animals", "machines", "money"]
+    expected = ESAClassifier(small_esa).fit(texts, classes).decision_function(NEW)
+    assert np.array_equal(classifier.decision_function(NEW), expected)
+    assert classifier.score(NEW, ["Animals", "MACHINES ", "cash"]) == pytest.approx(2 / 3)
