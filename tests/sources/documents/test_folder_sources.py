@@ -112,7 +112,7 @@ def test_a_readme_does_not_stand_in_for_data_that_cannot_be_read(tmp_path):
     ("name", "content", "message"),
     [
         ("a.png", b"\x89PNG\xff\xfe\0", "is in no format"),
-        ("a.txt", bytes(range(256)), "is not utf-8 text"),
+        ("a.txt", bytes(range(256)), "binary data"),
         ("a-multistream-index.txt", b"616:10:A: b\n616:12:B\n", "is the offset index"),
     ],
     ids=range(3),
