@@ -1,5 +1,6 @@
 """Reads documents as `build` does, and writes them with their concepts as a Whoosh index."""
 
+import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -23,6 +24,7 @@ from esa_indexer.index.schema import TEXT
 from esa_indexer.index.writer import IndexWriter
 from esa_indexer.sources.detect import open_sources
 from esa_indexer.sources.named import resolve_names, users_files
+from esa_indexer.sources.skipped import UNREADABLE, SkippedFile, causes_by_file, list_causes
 from esa_indexer.sources.source import ReadOptions, Redirect, Source
 from esa_search.esa import ESA
 from esa_search.scoring.batches import text_chunks
@@ -43,23 +45,30 @@ def write_collection(
     with IndexWriter(folder, overwrite, esa.jobs, COLLECTION) as writer:
         opened = open_sources(resolve_names(sources, None, progress), options)
         schema, sample, skipped = layout.make_collection_schema(language), None, Counter[str]()
+        files: list[SkippedFile] = []
         new_segment = partial(_Segment, schema[TEXT].analyzer, interpreter, esa.jobs)
         segment = new_segment()
-        for documents in _read(opened, skipped, progress):
+        for documents in _read(opened, skipped, files, progress):
             if segment.size >= SEGMENT_BYTES:
                 segment.write(writer)
                 segment = new_segment()
             sample = sample or sample_of([one[TEXT] for one in documents])
             segment.add(documents)
         if sample is None:
-            raise SourceError(f"There are no documents with text in {', '.join(one.name for one in opened)}.")
+            names = ", ".join(one.name for one in opened)
+            raise SourceError(f"There are no documents with text in {names}. {list_causes(files)}".strip())
         segment.write(writer)
-        origin = describe_origin(knowledge, interpreter) | {"skipped": dict(skipped)}
+        origin = describe_origin(knowledge, interpreter)
+        origin |= {"skipped": dict(skipped), "skipped_files": causes_by_file(files)}
         notes = Notes(language=language, stems=record_stems(language, sample), fields={TEXT: 1.0}, collection=origin)
-        writer.commit(schema, notes, users_files(opened))
+        # A cause may quote its file, so that file's permissions count too.
+        quoted = [Path(one.file) for one in files if one.reason == UNREADABLE and os.path.isfile(one.file)]
+        writer.commit(schema, notes, [*users_files(opened), *quoted])
 
 
-def _read(sources: Sequence[Source], skipped: Counter[str], progress: bool) -> Iterator[list[dict[str, Any]]]:
+def _read(
+    sources: Sequence[Source], skipped: Counter[str], files: list[SkippedFile], progress: bool
+) -> Iterator[list[dict[str, Any]]]:
     """Batches of stored fields. Skipped records use up an id, so ids are places in the user's data."""
     sizes = [source.size for source in sources]
     next_id = 0
@@ -73,6 +82,8 @@ def _read(sources: Sequence[Source], skipped: Counter[str], progress: bool) -> I
                         documents.append(own | {URL: record.url})
                     else:
                         skipped["redirect" if isinstance(record, Redirect) else record.reason] += 1
+                        if isinstance(record, SkippedFile):
+                            files.append(record)
                     next_id += 1
                 if documents:
                     yield documents

@@ -6,6 +6,7 @@ from typing import Any
 
 from esa_indexer.base.errors import SourceError
 from esa_indexer.base.extras import require
+from esa_indexer.io.limits import check_inflation
 from esa_indexer.io.row_slice import RowSlice
 
 PARQUET_MAGIC = b"PAR1"
@@ -23,12 +24,13 @@ def read_parquet(
             chosen = choose(names)
             size = path.stat().st_size
             unpacked = sum(metadata.row_group(i).total_byte_size for i in range(metadata.num_row_groups))
+            check_inflation(path, size, unpacked)
             slice_rows = min(MAX_SLICE_ROWS, 1 + slice_bytes * metadata.num_rows // max(unpacked, 1))
             start = 0
             for part in file.iter_batches(slice_rows, columns=[name for name in names if name in chosen]):
                 end = start + len(part)
                 share = size * end // metadata.num_rows - size * start // metadata.num_rows
-                yield RowSlice(f"{path}, row", range(start + 1, end + 1), part.to_pylist(), share)
+                yield RowSlice(f"{path}, row", range(start + 1, end + 1), part.to_pylist(), share, names)
                 start = end
     except (arrow.ArrowException, OSError, UnicodeDecodeError) as error:
         cause = str(error).strip().partition("\n")[0]

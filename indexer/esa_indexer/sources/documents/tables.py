@@ -2,34 +2,33 @@
 
 import csv
 import io
-import re
 
-from esa_indexer.io.json_files import JSON_START, JSON_SUFFIXES
-from esa_indexer.io.names import find_column
+from esa_indexer.base.errors import SourceError
+from esa_indexer.io.header import Match, named_row
+from esa_indexer.io.json_files import JSON_START
 from esa_indexer.io.parquet import PARQUET_MAGIC
-from esa_indexer.io.table import DELIMITERS, HEADER_ROWS
-from esa_indexer.io.text import encoding_of
-from esa_indexer.sources.documents.layout import ID_NAMES, TITLE_NAMES, named_text_columns, text_columns
+from esa_indexer.io.table import TABLE_SUFFIXES, open_table
+from esa_indexer.sources.documents.layout import expected_columns
 from esa_indexer.sources.formats import FileHead, Format
 from esa_indexer.sources.source import ReadOptions
 
 
 def has_header(head: FileHead, options: ReadOptions) -> bool:
-    """Whether the first line, or an early line with tabs, names the columns that documents need."""
-    first, *others = head.data.decode(encoding_of(head.data), "replace").lstrip().splitlines()[:HEADER_ROWS] or [""]
-    rows = [re.split(r"[\t,;|]", first), *(line.split("\t") for line in others)]
-    return any(_is_header(cells, options) for cells in rows if len(cells) > 1)
+    """Whether the options say that a file is a table, or its first line or an early line with tabs is a header."""
+    expected = expected_columns(options)
+    if options.delimiter is not None:
+        return True
+    try:
+        with open_table(head.path, options, expected) as table:
+            rows, has_tabs = table.head, table.delimiter == "\t"
+    except SourceError:
+        return False
+    position, match = named_row(rows, expected) or (0, Match.NONE)
+    is_named = match >= Match.STRONG or expected.numbered
+    return bool(rows) and is_named and len(rows[position].cells) > 1 and (position == 0 or has_tabs)
 
 
-def _is_header(cells: list[str], options: ReadOptions) -> bool:
-    named = [*named_text_columns(options), *filter(None, [options.title_column, options.group_by])]
-    if named:
-        numbers = [str(number) for number in range(1, len(cells) + 1)]
-        return all(find_column(cells + numbers, [name]) for name in named)
-    return bool(text_columns(cells) and find_column(cells, TITLE_NAMES + ID_NAMES))
-
-
-def _is_unicode_text(head: FileHead) -> bool:
+def is_unicode_text(head: FileHead) -> bool:
     """Excel's "Unicode Text" is a .txt file in UTF-16, with the same number of tabs in every row."""
     if b"\t\0" not in head.data or head.suffix != ".txt":
         return False
@@ -41,11 +40,11 @@ def _is_unicode_text(head: FileHead) -> bool:
 
 
 def _is_table(head: FileHead) -> bool:
-    return head.data.startswith(PARQUET_MAGIC) or bool(JSON_START.match(head.ascii)) or _is_unicode_text(head)
+    return head.data.startswith(PARQUET_MAGIC) or bool(JSON_START.match(head.ascii)) or is_unicode_text(head)
 
 
 TABLE = Format(
-    name="CSV, TSV, JSON, JSON Lines, Parquet",
-    suffixes=(*DELIMITERS, *JSON_SUFFIXES, ".parquet"),
+    name="CSV, TSV, JSON, JSON Lines, Parquet, Excel",
+    suffixes=TABLE_SUFFIXES,
     signature=_is_table,
 )
