@@ -1,4 +1,4 @@
-"""Pages on which an unguarded mwparserfromhell takes over 10 s or overflows the stack, by size factor."""
+"""Pathological pages, by size factor. On the first twelve, mwparserfromhell takes over 10 s or overflows the stack."""
 
 MALFORMED = {
     "URLs in open links": lambda n: "[[http://example.org w " * 30 * n + "]" * 30 * n,
@@ -13,4 +13,8 @@ MALFORMED = {
     "open font tags": lambda n: "<font color=red><center><big>word " * 4000 * n,
     "less-than signs": lambda n: "if a <b then " * 3000 * n,
     "nested braces": lambda n: "{" * 2000 * n + "a" + "}" * 2000 * n,
+    "nested prose": lambda n: "{{box|Some words that read as [[prose]]. " * 2000 * n + "}}" * 2000 * n,
+    "nested boxes": lambda n: "{{box\n|b=[[c]]\n|caption=Words\n" * 2000 * n + "}}" * 2000 * n,
+    "a line of templates": lambda n: "word {{box|b c}}" * 4000 * n,
+    "endless arguments": lambda n: "{{box" + "|b c" * 8000 * n + "|" + "d " * 8000 * n + "=" + "e:'(" * 8000 * n + "}}",
 }

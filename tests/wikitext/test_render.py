@@ -11,6 +11,8 @@ from esa_indexer.wikitext import Site, render
     [
         ("'''Bold''' and ''italic''.", "Bold and italic."),
         ("The ''Titanic'''s bow", "The Titanic's bow"),
+        ("L''''Arno''' e l''''[[Elba]]''', l'''[[Iliade]]''", "L'Arno e l'Elba, l'Iliade"),
+        ("'''Ada''''s ''x''<sub>''n''</sub> ''{{cut}}''", "Ada's xn"),
         ("One.\n\n\n\nTwo.\n== Head ==\n* item", "One.\n\nTwo.\n\nHead\n\nitem"),
         ("one\n<!-- note -->\ntwo", "one\ntwo"),
         ("a<REF Name='x'>note</REF > b<ref name=y/> c", "a b c"),
@@ -51,7 +53,7 @@ def test_the_lead_comes_first():
 def test_links_have_their_whole_anchor_and_only_visible_ones_count():
     page = render(
         "[[bus]]es, [[caf%C3%A9_au lait#Uses|''milky''&nbsp;coffee]], [[CSI: Miami]], [[wikt:a|a]]"
-        "<ref>[[Note]]</ref>{{Infobox|a=[[Box]]}}[[File:a.png|thumb|alt=[[Alt]]|[[Seen]]]]"
+        "<ref>[[Note]]</ref>{{Navbox|a=[[Box]]}}[[File:a.png|thumb|alt=[[Alt]]|[[Seen]]]]"
         "[[Category:Road_vehicles|Bus]][[de:Omnibus]]"
     )
     assert page.links == [
@@ -88,12 +90,13 @@ def test_articles_are_not_disambiguation(mark):
     assert not render(f"X is a thing.{mark}").disambiguation
 
 
-def test_shared_cases(shared):
-    for line in (shared / "cases" / "wikitext.jsonl").read_text().splitlines():
+@pytest.mark.parametrize("name", ["wikitext.jsonl", "wikitext-templates.jsonl"])
+def test_shared_cases(shared, name):
+    for line in (shared / "cases" / name).read_text("utf-8").splitlines():
         case = json.loads(line)
         page = render(case["wikitext"])
         text = page.text.lower()
-        assert set(case["keep"]) <= set(re.findall(r"\w+", text)), case["name"]
-        assert not [dropped for dropped in case["drop"] if dropped in text], case["name"]
+        assert {word.lower() for word in case["keep"]} <= set(re.findall(r"\w+", text)), case["name"]
+        assert not [dropped for dropped in case["drop"] if dropped.lower() in text], case["name"]
         if "links" in case:
             assert [title for title, _ in page.links] == case["links"], case["name"]

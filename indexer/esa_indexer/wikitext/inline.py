@@ -7,7 +7,9 @@ from functools import lru_cache
 from esa_indexer.wikitext.page import Page
 
 _QUOTES = re.compile("''+")
-_BOLD_IN_WORD = re.compile(r"'''(?<=\w''')(?=\w)")
+_BOLD_IN_WORD = re.compile(r"'''(?<=\w''')(?=[\w\[])")
+# Of four or six in a row, as in `L''''Italie'''`, one is an apostrophe.
+_APOSTROPHE_AND_BOLD = re.compile(r"''''(?<=[\w\]]'''')(?=(?:'')?[\w\[])")
 _SWITCH = re.compile(r"__([^\W\d_a-z]{2,30}+(?:_[^\W\d_a-z]{1,30}+){0,4}|(?i:notoc|toc|forcetoc|noeditsection))__")
 _DISAMBIGUATION_SWITCHES = frozenset(["DISAMBIG", "BEGRIFFSKLÄRUNG", "HOMONYMIE", "DESAMBIGUACION"])
 # One pattern a scheme, as a pattern that starts with fixed text is searched for much faster.
@@ -23,6 +25,11 @@ _EMPTIED_BRACKET = re.compile(r"\((?<=\s\()(?:[ ,;]*+\)|([ ,;]++))")
 _SPACES = re.compile("   *")
 _INDENT = re.compile(r"\n +")
 _EMPTY_LINES = re.compile(r"\n\n\n+")
+
+
+def escape_apostrophes(text: str) -> str:
+    """This comes before tags and templates are cut, which would join the italics on either side into such a run."""
+    return _APOSTROPHE_AND_BOLD.sub("&#39;'''", text)
 
 
 def strip_emphasis(text: str) -> str:
@@ -51,7 +58,8 @@ def tidy(text: str) -> str:
             text = url.sub("", text)
     text = _ENTITY.sub(lambda entity: _decode(entity[0]), text).replace("\u00a0", " ")
     for char in _INVISIBLE:
-        text = text.replace(char, "")
+        if char in text:  # Much faster than a `replace` that finds nothing.
+            text = text.replace(char, "")
     text = _EMPTIED_BRACKET.sub(lambda bracket: "(" if bracket[1] else "", text)
     text = _EMPTY_LINES.sub("\n\n", _INDENT.sub("\n", text))
     return _SPACES.sub(" ", text).strip()

@@ -3,8 +3,9 @@
 import html
 import re
 
+from esa_indexer.wikitext.inline import strip_emphasis
 from esa_indexer.wikitext.page import Page
-from esa_indexer.wikitext.site import LinkKind, Site
+from esa_indexer.wikitext.site import EDITORS_NAMESPACES, LinkKind, Site
 from esa_indexer.wikitext.syntax import LINK_TARGET, PLAIN_LINK, arguments, external_link_label
 
 _EXTERNAL = re.compile(rf"\[((?:[a-zA-Z]{{2,9}}+:)?//|mailto:|news:)((?>(?:[^\[\]\n]++|{PLAIN_LINK})*))\]")
@@ -22,7 +23,7 @@ _FRAMES = re.compile(
     "miniaturadaimagem|marco|min|riquadro|мини|миниатюра|міні|サムネイル|缩略图|縮圖|섬네일",
     re.I,
 )
-_LAYOUT = re.compile(
+LAYOUT = re.compile(
     r"(?:\d*+x)?\d++ ?(?:px|пкс)+|upright[ \d.]*|left|right|cent(?:er|re|ro|ré)|none|border|"
     "frameless|baseline|middle|sub|super|top|text-top|bottom|text-bottom|links|rechts|zentriert|"
     "hochkant|rahmenlos|gauche|droite|redresse|izquierda|derecha|sinistra|destra|verticale|"
@@ -37,7 +38,8 @@ class Links:
     def __init__(self, site: Site, page: Page) -> None:
         self._site = site
         self._page = page
-        self.captions: list[str] = []
+        self.asides: list[str] = []
+        """Captions and the text of boxes, which follow the page's own."""
 
     def flatten(self, text: str) -> str:
         """Leave only links that hold no others: set captions aside, and keep external links' labels."""
@@ -67,6 +69,21 @@ class Links:
             return _UNCLOSED_FILE.sub(" ", text).replace("[[", " ").replace("]]", " ")
         return text
 
+    def count(self, text: str) -> None:
+        """Note the links in flattened text that is not itself kept."""
+        self.resolve(strip_emphasis(text))
+
+    def leads_to_editors(self, text: str) -> bool:
+        """Whether flattened text links to a talk, user or project page."""
+        return any(self._site.namespace_of(link[1]) in EDITORS_NAMESPACES for link in _LINK.finditer(text))
+
+    def noted(self) -> tuple[int, int]:
+        return len(self._page.links), len(self.asides)
+
+    def forget_since(self, noted: tuple[int, int]) -> None:
+        """Take back the links and asides that have turned out to stand in something hidden."""
+        del self._page.links[noted[0] :], self.asides[noted[1] :]
+
     def _resolve_prefixed(self, target: str, label: str | None) -> tuple[str, str]:
         """The title of the article, if it is one, and the visible label."""
         kind, name = self._site.classify(target)
@@ -77,7 +94,7 @@ class Links:
         return "", ""
 
     def _take_file(self, link: re.Match[str]) -> str:
-        if self._site.classify(link[1])[0] is not LinkKind.FILE:
+        if self._site.split(link[1])[0] is not LinkKind.FILE:
             return link[0]
         is_framed = False
         candidates = []
@@ -86,13 +103,13 @@ class Links:
             if _FRAMES.fullmatch(value if name is None else name):
                 is_framed = True
             elif name is None:
-                if not _LAYOUT.fullmatch(value):
+                if not LAYOUT.fullmatch(value):
                     candidates.append(value)
             elif not (name.isalpha() and name.islower() and len(name) > 2):
                 candidates.append(f"{name} = {value}")
         # Without a frame the caption is only a tooltip. A word before it is "thumb" in some other language.
         if len(candidates) > (0 if is_framed else 1):
-            self.captions.append(" ".join(candidates[-1].split()))
+            self.asides.append(" ".join(candidates[-1].split()))
         return " "
 
 

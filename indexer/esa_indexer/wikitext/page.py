@@ -13,4 +13,4 @@ class Page:
     categories: list[str] = field(default_factory=list)
     disambiguation: bool = False
     malformed: bool = False
-    """Some markup was left open, closed twice or nested past the limit."""
+    """Some markup was left open or closed twice."""

@@ -9,11 +9,12 @@ from urllib.parse import unquote
 
 from esa_indexer.wikitext import prefixes
 
+EDITORS_NAMESPACES = range(1, 6)
 FILE_NAMESPACE = 6
 CATEGORY_NAMESPACE = 14
 
 _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e]")
-_MEDIA_FILE = re.compile(r"\.(?:jpe?g|png|gif|svg|tiff?|webp|xcf|og[gav]|webm|wav|mp3|flac|mid|pdf|djvu)$", re.I)
+MEDIA_FILE = re.compile(r"\.(?:jpe?g|png|gif|svg|tiff?|webp|xcf|og[gav]|webm|wav|mp3|flac|mid|pdf|djvu)$", re.I)
 
 
 class LinkKind(Enum):
@@ -49,7 +50,7 @@ class Site:
             title = unicodedata.normalize("NFC", html.unescape(unquote(title)))
             title = _DIRECTION_MARKS.sub("", title).partition("#")[0].replace("_", " ")
         title = " ".join(title.split())
-        if self.capitalises:
+        if self.capitalises and not title[:1].isupper():
             initial = title[:1].title()
             # "ß" has no one-letter capital, and MediaWiki leaves it alone.
             if len(initial) == 1:
@@ -57,7 +58,12 @@ class Site:
         return title
 
     def classify(self, target: str) -> tuple[LinkKind, str]:
-        """What a link points to, and the normalised name; a leading colon makes any link an ordinary one."""
+        """What a link points to, and the normalised name."""
+        kind, name = self.split(target)
+        return kind, self.normalise(name)
+
+    def split(self, target: str) -> tuple[LinkKind, str]:
+        """What a link points to, and the name as written; a leading colon makes any link an ordinary one."""
         target = target.strip()
         is_escaped = target.startswith(":")
         target = target.removeprefix(":")
@@ -65,10 +71,10 @@ class Site:
         kind = self._kinds.get(prefix.replace("_", " ").strip().lower()) if colon else None
         if kind is None:
             # Dumps do not list a namespace's aliases, such as "Bild", but a file's name gives it away.
-            if not (colon and _MEDIA_FILE.search(name)):
-                return LinkKind.ARTICLE, self.normalise(target)
+            if not (colon and MEDIA_FILE.search(name)):
+                return LinkKind.ARTICLE, target
             kind = LinkKind.FILE
-        return LinkKind.ELSEWHERE if is_escaped else kind, self.normalise(name)
+        return LinkKind.ELSEWHERE if is_escaped else kind, name
 
     def namespace_of(self, title: str) -> int:
         """The namespace of a page's title, for dumps that do not state it."""

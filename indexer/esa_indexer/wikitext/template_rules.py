@@ -1,26 +1,18 @@
 """What the common inline templates show.
 
-A dump's articles call templates that are programs, mostly in Lua. Nearly all of them draw boxes, notes
-and citations, so a template without a rule here shows nothing.
+A dump's articles call templates that are programs, mostly in Lua, and cannot be run here. A rule is for
+a template whose arguments `unknown_templates` would misjudge.
 """
 
 import re
 from collections.abc import Callable, Mapping
 from itertools import pairwise
 
+from esa_indexer.wikitext.template_names import QUOTATION, SPAN
+
 Arguments = Mapping[str, str]
 """Values by lower-case name; unnamed ones are "1", "2" and so on."""
 Rule = Callable[[Arguments], str]
-
-DISAMBIGUATION = re.compile(
-    r"(?!italic |.*needed)(?:[\w -]+ )?disambiguation(?: page| cleanup)?|disambig(?:-[\w-]+)?|disamb|dab|dis|"
-    r"(?:hn|geo|number|math|school|road|hospital|call ?sign)dis(?:-cleanup)?|"
-    r"begriffsklärung|homonymie|homonymes|desambiguación|desambig|des|desambiguação|desambiguació|disambigua|"
-    r"dp|dpintro|ujednoznacznienie|förgrening|gren|flertydig|peker|täsmennyssivu|rozcestník|egyért|"
-    r"dezambiguizare|anlam ayrımı|anlam ayrım|disambiguasi|trang định hướng|αποσαφήνιση|неоднозначность|"
-    r"многозначность|неоднозначність|пояснение|вишезначна одредница|פירושונים|توضيح|ابهام\u200cزدایی|"
-    r"aimai|曖昧さ回避|人名の曖昧さ回避|消歧义|消歧義|동음이의"
-)
 
 _RANGE_WORDS = frozenset(["-", "–", "to", "to(-)", "and", "and(-)", "or", "by", "x", "×", "+/-", "±"])
 _NUMBER = re.compile(r"[-−+]?[\d.,]++[\d/+e]*")
@@ -69,8 +61,17 @@ def _quantity(values: Arguments) -> str:
 
 
 def _link(values: Arguments) -> str:
-    title = values.get("1", "").strip()
-    return f"[[{title}|{values.get('lt') or title}]]" if title and "[" not in title else title
+    title = _first_of("1", "fr", "trad")(values).strip()
+    return f"[[{title}|{_first_of('lt', 'texte', 'label')(values) or title}]]" if title and "[" not in title else title
+
+
+def _if_equal(values: Arguments) -> str:
+    return values.get("3" if values.get("1", "").strip() == values.get("2", "").strip() else "4", "")
+
+
+def _biography(values: Arguments) -> str:
+    """Italian Wikipedia writes the first sentence on a person from these fields."""
+    return " ".join(filter(None, (values.get(name, "").strip() for name in _BIOGRAPHY))) + "."
 
 
 def _ship(prefix: str) -> Rule:
@@ -82,6 +83,7 @@ def _date(values: Arguments) -> str:
 
 
 _QUOTED = ("text", "quote", "quotetext", "content", "texte", "texto", "testo", "1")
+_BIOGRAPHY = ["titolo", "nome", "cognome", "postcognome", "postcognomevirgola", "predata", "luogonascita", "annonascita", "luogomorte", "annomorte", "preattività", "attività", "attività2", "attività3", "attivitàaltre", "nazionalità", "postnazionalità", "fineincipit"]
 _CREDITED = ("2", "3", "4", "author", "sign", "cite", "title", "source", "autor", "auteur")
 
 _RULES_BY_NAMES: dict[str, Rule] = {
@@ -90,19 +92,22 @@ _RULES_BY_NAMES: dict[str, Rule] = {
     "tooltip|vanchor|visible anchor|angbr|angle bracket|keypress|key press|gloss|"
     "lit|literal translation|iast|"
     "polytonic|unicode|nastaliq|hebrew|nq|nts|number table sorting|sic|not a typo|proper name|"
-    "flag|flagu|flagcountry|flagathlete|citation needed span|cn span|clarify span|"
+    "flag|flagu|flagcountry|flagathlete|"
     "formatnum:|formatnum|us$|usd|gbp|eur|currency|baseball year|nfl year|nfly|oldstyledate|"
+    '"|guillemets|citation étrangère|citazione necessaria|senza fonte|chiarire|'
     "cita|citação|citazione|zitat|цитата|kapitälchen|versalita|maiuscoletto|petites capitales|"
     "siglo|siècle|s-|isbn": _first_of("1", "text"),
     "lc:|uc:|lcfirst:|ucfirst:|citation": _first_of("1"),
+    "#ifeq:": _if_equal,
+    "bio": _biography,
     "#if:": lambda values: values.get("2" if values.get("1", "").strip() else "3", ""),
     "lang|langx|langue|lingua|wikt-lang|rtl-lang|script|native phrase|color|colour|sort|legend": _first_of(
         "2", "text", "texte"
     ),
     "native name": _first_of("2", "name"),
-    "transl|transliteration|translit|resize|fontcolor|font color|font|background color|cuegloss|"
+    "transl|tlit|xlit|transliteration|translit|resize|fontcolor|font color|font|background color|cuegloss|"
     "glossary link|wikt|w": _last,
-    "nihongo|nihongo2|nihongo3|nihongo4|ruby": _pick("1", "2", "3"),
+    "nihongo|japonais|nihongo2|nihongo3|nihongo4|ruby": _pick("1", "2", "3"),
     "zh|korean": _pick("1", "c", "s", "t", "p", "l", "hangul", "hanja", "rr"),
     "convert|cvt|convinfobox|conversion|convertir|converti": _quantity,
     "val": _pick("1", "u", "ul"),
@@ -115,12 +120,13 @@ _RULES_BY_NAMES: dict[str, Rule] = {
     "circa|c.": _joined("–", "c. "),
     "frac|sfrac|fraction": _joined("/", " "),
     "chem|chem2": _joined(""),
-    "ill|ill2|interlanguage link|interlanguage link multi": _link,
+    "ill|ill2|interlanguage link|interlanguage link multi|annotated link|anl|anli|section link|slink|"
+    "lien|lien annoté|link-interwiki|нп1|нп3|нп5|iw|仮リンク": _link,
     "hlist|ubl|ublist|unbulleted list|bulleted list|ordered list|collapsible list": _joined(", "),
     "plainlist|plain list|flatlist|center|centre|block indent|columns-list|collist": _block(_last),
     "div col|columns": _block(_pick("content", "col1", "col2", "col3", "col4", separator="\n")),
-    "quote|quotation|blockquote|block quote|bquote|cquote|quote box|quotebox|quote frame|pull quote|"
-    "poem quote|poemquote|epigraph|citation bloc": _block(_pick(*_QUOTED, *_CREDITED, separator="\n")),
+    "quote|q": _block(_pick(*_QUOTED, *_CREDITED, separator="\n")),
+    "term|terme|defn|glossary term": _block(_first_of("content", "1", "term", "defn")),
     "nbsp|spaces|space|sp|thinsp|-|clear|br|break|pb|paragraph break": _constant(" "),
     "ndash|en dash|endash|--": _constant("–"),
     "mdash|em dash|emdash": _constant("—"),
@@ -141,4 +147,8 @@ _PER_LANGUAGE = re.compile(r"lang-[\w-]+|script/\w+")
 
 def rule_for(name: str) -> Rule | None:
     """The rule for a lower-case template name; a parser function's name ends with its colon."""
-    return _pick("1", "text", "2", "3") if _PER_LANGUAGE.fullmatch(name) else _RULES.get(name)
+    if _PER_LANGUAGE.fullmatch(name):
+        return _pick("1", "text", "2", "3")
+    if name in _RULES:
+        return _RULES[name]
+    return _RULES["nowrap"] if SPAN.search(name) else _RULES["quote"] if QUOTATION.search(name) else None

@@ -77,7 +77,7 @@ def _load(line: bytes) -> dict[str, Any] | None:
 def _parse(data: bytes, url_prefix: str | None) -> Iterator[Record]:
     from esa_indexer.sources.wiki.mediawiki_header import article_url
     from esa_indexer.wikitext.site import LinkKind, Site
-    from esa_indexer.wikitext.template_rules import DISAMBIGUATION
+    from esa_indexer.wikitext.template_names import DISAMBIGUATION
 
     site = Site(capitalises=False)  # The dump's titles are already as the wiki stores them.
     for line in _page_lines(data):
