@@ -15,6 +15,7 @@ FORMATS: tuple[Format, ...] = (
     mediawiki.MEDIAWIKI,
     cirrus.CIRRUS,
     wikiextractor.WIKIEXTRACTOR,
+    wikiextractor.WIKIEXTRACTOR_JSON,
     multistream.OFFSET_INDEX,
     odp.DIRECTORY,
     tables.TABLE,

@@ -15,7 +15,8 @@ _STYLE = re.compile(r"\s*+[a-z-]++ ?: ?[^;:]++(?:;\s*+(?:$|[a-z-]++ ?:)|(?<=\dpx
 _ABOUT_THE_PAGE = re.compile(
     r"\b(?:this (?:article|section|page)|redirects here|talk page|for other uses|cet article|cette (?:section|page)|"
     r"diese[rmns]? (?:artikel|abschnitt)|diskussionsseite|questa (?:voce|sezione|pagina)|este art[ií](?:culo|go)|"
-    r"esta (?:sección|seção|página)|dit artikel|ten artykuł|эт(?:а|ой) стать[яеи]|тази статия)\b|この(?:記事|項目)|本[条條]目"
+    r"esta (?:sección|seção|página)|dit artikel|ten artykuł|эт(?:а|ой) стать[яеи]|тази статия)\b|"
+    r"この(?:記事|項目)|本[条條]目"
 )
 _LEAST_WORDS = 4
 _LEAST_WORDS_WITHOUT_A_STOP = 8

@@ -4,14 +4,12 @@ from esa_indexer.wikitext.blocks import strip_blocks
 from esa_indexer.wikitext.inline import choose_variants, escape_apostrophes, strip_emphasis, strip_switches, tidy
 from esa_indexer.wikitext.links import Links
 from esa_indexer.wikitext.page import Page
-from esa_indexer.wikitext.site import Site
+from esa_indexer.wikitext.site import ANY_WIKI, Site
 from esa_indexer.wikitext.tags import strip_extensions, strip_html
 from esa_indexer.wikitext.templates import Templates
 
-_ANY_WIKI = Site()
 
-
-def render(wikitext: str, site: Site = _ANY_WIKI) -> Page:
+def render(wikitext: str, site: Site = ANY_WIKI) -> Page:
     """The words that a reader sees, lead first and captions and boxes last. Any string is accepted."""
     page = Page()
     links = Links(site, page)

@@ -80,3 +80,6 @@ class Site:
         """The namespace of a page's title, for dumps that do not state it."""
         prefix, colon, _ = title.partition(":")
         return self._namespaces.get(prefix.lower(), 0) if colon else 0
+
+
+ANY_WIKI = Site()

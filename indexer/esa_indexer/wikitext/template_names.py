@@ -29,8 +29,9 @@ _CITATIONS = (
     r"^cit(?:a|ar|at|eer|ace) |^v?cite|^citation/|^cytuj|^sfn|^harv|ref$|^ref(?:list|begin|n$| label)|^rp?$|biblio|"
     r"^ouvrage|^article$|^chapitre$|^lien (?:web|brisé|archive)|^literatur|^internetquelle|webarchiv|wayback|"
     r"^(?:bok|webb|tidskrifts|tidnings)ref|^kilde|viite$|^книга$|^статья$|^публикация$|^цитат |^odn$|인용$|"
-    r"\b(?:isbn|issn|doi|pmid|oclc|arxiv|jstor|imdb|youtube|dmoz|curlie|gutenberg|twitter|facebook|instagram|eb1911)\b|google books|^official|"
-    r"^(?:subscription|registration)|^include-|attribution|^traduction/|^tradu[cz]id|^tradotto|^übersetzung|^translated|^превод от"
+    r"\b(?:isbn|issn|doi|pmid|oclc|arxiv|jstor|imdb|youtube|dmoz|curlie|gutenberg|twitter|facebook|instagram|eb1911)\b|"
+    r"google books|^official|^(?:subscription|registration)|^include-|attribution|"
+    r"^traduction/|^tradu[cz]id|^tradotto|^übersetzung|^translated|^превод от"
 )
 _FOOTNOTES = r"^efn|^[cef]?note(?:s|list|tag|foot| ?label|\d)?$|^footnote|^nota$|^fnz?$|^anm|^прим|^注|^脚注"
 _MAINTENANCE = (
@@ -53,12 +54,14 @@ _NAVIGATION = (
     r"^artigo principal|^ver\b|^zie\b|^hoofdartikel|^zobacz|^osobny|^inne znaczenia|^основна|^см\.|^значения|^о$|"
     r"^перенаправление|^не путать|^anotheruse|^先代次代|^混同|^参见|^參見|^主条目|"
     r"^porta(?:le?|il)\b|^commons|^wik(?:i|t\w)|^sister|projec?t\b|^interprogetto|^уики|^вики|^ウィキ|^subject bar|"
-    r"^library resources|^spoken|^crossref|^geographic location| topic$|-inline$|^look ?from|^in ?title|^link [a-z]{1,3}$"
+    r"^library resources|^spoken|^crossref|^geographic location| topic$|-inline$|"
+    r"^look ?from|^in ?title|^link [a-z]{1,3}$"
 )
 _NO_WORDS = (
     r"^ipa|^api\b|^afi\b|^мфа|pronun|prononc|respell|^audio|^coord|^koord|^flag|^bandier|^bandera|^drapeau|\bicon|"
-    r"^an(?:chors?|ker|cre|cla|cora)$|^якорь|^toc\b|^clear|colou?r(?:\b|box)|style$|shading|^short description|^description courte|"
-    r"^person(?:en)?dat|^normdaten|authority control|^display ?title|^italic title|^cdd$|^weather box|^climate chart"
+    r"^an(?:chors?|ker|cre|cla|cora)$|^якорь|^toc\b|^clear|colou?r(?:\b|box)|style$|shading|"
+    r"^short description|^description courte|^person(?:en)?dat|^normdaten|authority control|"
+    r"^display ?title|^italic title|^cdd$|^weather box|^climate chart"
 )
 SILENT = _any_of(_CITATIONS, _FOOTNOTES, _MAINTENANCE, _NAVIGATION, _NO_WORDS)
 """Found in the names of templates that add nothing to an article."""
@@ -66,7 +69,8 @@ SILENT = _any_of(_CITATIONS, _FOOTNOTES, _MAINTENANCE, _NAVIGATION, _NO_WORDS)
 SPAN = re.compile(r"[ -]span$|^(?:référence|citation) (?:nécessaire|souhaitée)|^r[eé]f ?nec|^нет аи 2|範囲$")
 """Maintenance tags that wrap the passage which they are about."""
 QUOTATION = re.compile(
-    r"^(?!cite|request|rquote|wiki|.*need|infobox).*quot(?:e|ation)|^[eé]pigra(?:ph|fe)|^эпиграф|^citation bloc|^cytat|^citaat"
+    r"^(?!cite|request|rquote|wiki|.*need|infobox).*quot(?:e|ation)|"
+    r"^[eé]pigra(?:ph|fe)|^эпиграф|^citation bloc|^cytat|^citaat"
 )
 
 # The patterns below match whole names of arguments, less any number at the end.

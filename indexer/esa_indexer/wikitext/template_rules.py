@@ -71,7 +71,7 @@ def _if_equal(values: Arguments) -> str:
 
 def _biography(values: Arguments) -> str:
     """Italian Wikipedia writes the first sentence on a person from these fields."""
-    return " ".join(filter(None, (values.get(name, "").strip() for name in _BIOGRAPHY))) + "."
+    return " ".join(filter(None, (values.get(name, "").strip() for name in _BIOGRAPHY.split()))) + "."
 
 
 def _ship(prefix: str) -> Rule:
@@ -83,7 +83,10 @@ def _date(values: Arguments) -> str:
 
 
 _QUOTED = ("text", "quote", "quotetext", "content", "texte", "texto", "testo", "1")
-_BIOGRAPHY = ["titolo", "nome", "cognome", "postcognome", "postcognomevirgola", "predata", "luogonascita", "annonascita", "luogomorte", "annomorte", "preattività", "attività", "attività2", "attività3", "attivitàaltre", "nazionalità", "postnazionalità", "fineincipit"]
+_BIOGRAPHY = (
+    "titolo nome cognome postcognome postcognomevirgola predata luogonascita annonascita luogomorte annomorte "
+    "preattività attività attività2 attività3 attivitàaltre nazionalità postnazionalità fineincipit"
+)
 _CREDITED = ("2", "3", "4", "author", "sign", "cite", "title", "source", "autor", "auteur")
 
 _RULES_BY_NAMES: dict[str, Rule] = {

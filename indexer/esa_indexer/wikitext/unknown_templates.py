@@ -95,11 +95,7 @@ def show_unknown(values: Arguments, place: Place, is_infobox: bool, links: Links
         role = _role(name)
         if role is _Role.UNSEEN:
             continue
-        if role is _Role.TITLE or role is _Role.TEXT or (role is _Role.UNNAMED and takes_phrases) or (role is _Role.UNNAMED and ("[[" in value or value.startswith("*"))):
-            is_text = _is_phrase(value)
-        else:
-            is_text = reads_as_prose(value)
-        if is_text and not MEDIA_FILE.search(value.partition("&#124;")[0]):
+        if _is_text(value, role, takes_phrases):
             if not (is_about_the_page(value) or links.leads_to_editors(value)):
                 shown.append(value)
             elif not is_infobox:
@@ -114,8 +110,13 @@ def show_unknown(values: Arguments, place: Place, is_infobox: bool, links: Links
     return " ".join(shown) if place is Place.SENTENCE or not shown else f" {' '.join(shown)} "
 
 
-def _is_phrase(value: str) -> bool:
-    return has_words(value) and not _NO_TEXT.fullmatch(value)
+def _is_text(value: str, role: _Role, takes_phrases: bool) -> bool:
+    """A few words are enough where the name, the place or markup shows that they are meant to be read."""
+    is_meant = role in (_Role.TITLE, _Role.TEXT) or (
+        role is _Role.UNNAMED and (takes_phrases or "[[" in value or value.startswith("*"))
+    )
+    is_text = has_words(value) and not _NO_TEXT.fullmatch(value) if is_meant else reads_as_prose(value)
+    return is_text and not MEDIA_FILE.search(value.partition("&#124;")[0])
 
 
 def _is_citation(filled: Arguments, place: Place) -> bool:

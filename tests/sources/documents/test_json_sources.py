@@ -106,7 +106,7 @@ def test_wikiextractor_json_is_a_wiki(tmp_path):
     for folder in ("AA", "AB"):
         write(tmp_path / "out" / folder / "wiki_00", lines([row | {"text": "R&amp;D"}]))
     (source,) = sources_of(tmp_path / "out")
-    assert (source.name, source.is_wiki, source.language) == ("out", True, "en")
+    assert (source.name, source.is_wiki, source.language) == ("simplewiki", True, "en")
     assert documents_of(tmp_path / "out") == [("A", "R&D")] * 2
 
 

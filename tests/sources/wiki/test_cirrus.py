@@ -1,4 +1,5 @@
 import bz2
+import gzip
 import json
 
 import pytest
@@ -52,3 +53,17 @@ def test_a_file_cut_short(tmp_path, ending):
     with pytest.raises(SourceError, match="cut short"):
         records(opened(tmp_path, lines(CAT) + ending))
     assert records(opened(tmp_path, lines(CAT) + ending, allow_partial=True))[0].title == "House cat"
+
+
+def test_a_redirects_own_entry_is_no_article(tmp_path):
+    kitty = {"title": "Kitty", "namespace": 0, "page_type": "redirect", "text": "REDIRECT House cat"}
+    own, cat, listed = records(opened(tmp_path, lines(kitty, CAT | {"page_type": "primary"})))
+    assert (own, cat.title, listed) == (Skipped("not an article"), "House cat", Redirect("Kitty", "House cat"))
+
+
+@pytest.mark.parametrize("filler", ["a", "\n"])
+def test_a_page_that_never_ends_is_refused(tmp_path, filler):
+    path = tmp_path / "dump.json.gz"
+    path.write_bytes(gzip.compress(ACTION.encode()) + gzip.compress(filler.encode() * (1 << 20)) * 4000)
+    with pytest.raises(SourceError, match="has a page of over 32 MB"):
+        open_cirrus([path], ReadOptions())

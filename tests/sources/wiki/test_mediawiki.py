@@ -2,6 +2,7 @@ import bz2
 import random
 from xml.etree import ElementTree
 
+import indexed_bzip2
 import pytest
 
 from esa_indexer.base.errors import SourceError
@@ -162,8 +163,47 @@ def test_files_that_hold_no_articles_are_named(tmp_path):
             records(*sources_of(path))
 
 
+@pytest.mark.parametrize("text", ['<text bytes="57" sha1="x"></text>', '<text id="3" />', '<text bytes="9"> </text>'])
+@pytest.mark.parametrize("position", [0, 1, 300])
+def test_a_page_without_a_body_is_counted_and_skipped(tmp_path, text, position):
+    pages = [*PAGES[:position], page("Hollow", revisions=[f"<revision>{text}</revision>"]), *PAGES[position:]]
+    found = read(write_dump(tmp_path / "d.xml", pages))
+    assert found.pop(position) == Skipped("no text")
+    assert [record.title for record in found] == TITLES
+
+
+@pytest.mark.parametrize("attributes", ['id="3"', 'bytes="9"', 'bytes="9" sha1="x" location="tt:3" id="3"'])
+def test_a_stub_dump_of_any_schema_is_named_on_opening(tmp_path, attributes):
+    pages = [page(title, revisions=[f"<revision><text {attributes} />\n</revision>"]) for title in TITLES]
+    with pytest.raises(SourceError, match="stub dump"):
+        open_dump([write_dump(tmp_path / "d.xml.gz", pages)], ReadOptions())
+
+
+def test_a_part_with_one_pages_revisions_belongs_to_its_dump(tmp_path):
+    hollow = page("Hollow", revisions=['<revision><text bytes="5" /></revision>'])
+    for part, pages in {"p1p122": PAGES[:2], "p123r456r789": PAGES[2:3], "p124r1r1": [hollow]}.items():
+        write_dump(tmp_path / f"enwiki-2026-11-01-{part}.xml.bz2", pages)
+    [source] = sources_of(tmp_path)
+    assert len(source.files) == 3
+
+
+def test_bzip2_is_read_through_an_open_file(tmp_path, monkeypatch):
+    given, real = [], indexed_bzip2.open
+    monkeypatch.setattr(indexed_bzip2, "open", lambda file, **options: given.append(file) or real(file, **options))
+    assert titles(write_dump(tmp_path / "Zoë 维基.xml.bz2", PAGES)) == TITLES
+    assert given
+    assert all(hasattr(file, "read") for file in given)
+
+
+@pytest.mark.parametrize("write", [write_dump, write_multistream])
+def test_an_oversized_text_is_refused_before_it_is_rendered(tmp_path, monkeypatch, write):
+    monkeypatch.setattr("esa_indexer.sources.wiki.mediawiki_pages.MAX_TEXT_BYTES", 10_000)
+    with pytest.raises(SourceError, match="has a page of over"):
+        read(write(tmp_path / "d.xml.bz2", [page("A", "word " * 9000)]))
+
+
 def test_an_oversized_page_or_stream_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(mediawiki_chunks, "MAX_RECORD_BYTES", 10_000)
+    monkeypatch.setattr(mediawiki, "MAX_PAGE_BYTES", 10_000)
     monkeypatch.setattr(multistream, "MAX_STREAM_BYTES", 10_000)
     for write in write_dump, write_multistream:
         with pytest.raises(SourceError, match="of over"):

@@ -75,7 +75,8 @@ def _parse(data: bytes, url_prefix: str | None) -> Iterator[Record]:
         page = _load(line)
         if page is None:
             yield Skipped("malformed JSON")
-        elif page.get("namespace", 0) != 0:
+        elif page.get("namespace", 0) != 0 or page.get("page_type") == "redirect":
+            # A redirect's own entry adds nothing, as its target lists it.
             yield Skipped("not an article")
         elif not isinstance(title := page.get("title"), str) or not isinstance(text := page.get("text"), str):
             yield Skipped("no text")

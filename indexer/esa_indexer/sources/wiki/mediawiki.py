@@ -21,9 +21,12 @@ XML_BYTES = 2 << 20
 """The size of a batch: small, so that even a small dump keeps every core busy."""
 PACKED_BYTES = 512 << 10
 """The same for a multistream dump, as bzip2 packs wikitext about four to one."""
+MAX_PAGE_BYTES = 256 << 20
+"""With all its revisions. Only a page with a long history comes near this."""
 
 _ROOT = re.compile(r"\s*+(?:<\?xml[^>]*+>\s*+|<!--(?>.*?-->)\s*+|<!DOCTYPE(?>.*?(?=<mediawiki)))*<mediawiki[\s>]", re.S)
-_PART_NUMBER = re.compile(r"\d*(\.xml)?(-p\d+p\d+)?(\.xml)?$")
+# A part holds a range of pages, as in -p1p99, or of one page's revisions, as in -p7r10r25.
+_PART_NUMBER = re.compile(r"\d*(\.xml)?(-p\d+(?:[pr]\d+)+)?(\.xml)?$")
 _CLOSING_TAG = b"</mediawiki>"
 
 
@@ -37,6 +40,8 @@ def open_dump(paths: Sequence[Path], options: ReadOptions) -> Source:
                 f"{path} is from {other.name} but {paths[0]} is from {wiki.name}, so they are not parts of "
                 "one dump. Give them different names or folders."
             )
+    if all(header.is_stub for header in headers.values()):
+        raise SourceError(f"{paths[0]} is a stub dump, which has no page text. Use the pages-articles dump.")
     return wiki_source(
         wiki.name, wiki.language, paths, lambda path: _batches(path, headers[path], options), has_markup=True
     )
@@ -61,7 +66,7 @@ def _batches(path: Path, wiki: "Wiki", options: ReadOptions) -> Iterator[Batch]:
             yield Batch(partial(parse_streams, streams, wiki, path), len(streams))
         return
     xml = b""
-    for xml, size in read_records(path, b"</page>", XML_BYTES, options.allow_partial):
+    for xml, size in read_records(path, b"</page>", XML_BYTES, options.allow_partial, MAX_PAGE_BYTES):
         yield Batch(partial(parse_pages, xml, wiki, path), size)
     if not options.allow_partial and (_CLOSING_TAG not in xml or b"<page>" in xml):
         raise cut_short(path)

@@ -10,8 +10,8 @@ from esa_indexer.io.compression import CutShortError, open_input, read_head
 from esa_indexer.io.text import encoding_of
 from esa_indexer.sources.wiki import multistream
 
-MAX_RECORD_BYTES = 256 << 20
-"""MediaWiki allows a revision 2 MB, so only a page with a long history comes near this."""
+MAX_TEXT_BYTES = 32 << 20
+"""The limit on one revision of a page. MediaWiki allows 2 MB."""
 
 _READ_BYTES = 256 << 10
 
@@ -26,14 +26,23 @@ def cut_short(path: Path) -> CutShortError:
     )
 
 
+def too_large(path: Path, limit: int) -> SourceError:
+    return SourceError(
+        f"{path} has a page of over {limit >> 20} MB, so it is damaged or holds full histories. "
+        "Use a dump of current revisions, such as pages-articles."
+    )
+
+
 def read_start(path: Path) -> str:
     head = read_head(path)
     return head.decode(_encoding(head), errors="replace").lstrip()
 
 
-def read_records(path: Path, ending: bytes, size: int, allow_partial: bool) -> Iterator[Chunk]:
+def read_records(
+    path: Path, ending: bytes, size: int, allow_partial: bool, limit: int = MAX_TEXT_BYTES
+) -> Iterator[Chunk]:
     """Runs of whole records, as UTF-8, of about `size` bytes. The last chunk is what follows the last `ending`."""
-    return _cut_after(ending, _as_utf8(_uncompressed(path, allow_partial)), size, path)
+    return _cut_after(ending, _as_utf8(_uncompressed(path, allow_partial)), size, limit, path)
 
 
 def _encoding(head: bytes) -> str:
@@ -63,24 +72,22 @@ def _uncompressed(path: Path, allow_partial: bool) -> Iterator[Chunk]:
                 raise cut_short(path) from error
 
 
-def _cut_after(ending: bytes, blocks: Iterable[Chunk], size: int, path: Path) -> Iterator[Chunk]:
+def _cut_after(ending: bytes, blocks: Iterable[Chunk], size: int, limit: int, path: Path) -> Iterator[Chunk]:
     pending = bytearray()
     advance = whole = 0
     for block, block_advance in blocks:
         searched = max(len(pending) - len(ending), 0)
         pending += block
         advance += block_advance
-        if (found := pending.rfind(ending, searched)) >= 0:
+        # Endless empty lines must count against the limit too.
+        if not block.isspace() and (found := pending.rfind(ending, searched)) >= 0:
             whole = found + len(ending)
         if whole >= size:
             yield bytes(pending[:whole]), advance
             del pending[:whole]
             advance = whole = 0
-        if len(pending) - whole > MAX_RECORD_BYTES:
-            raise SourceError(
-                f"{path} has a page of over {MAX_RECORD_BYTES >> 20} MB. "
-                "Use a dump of current revisions (pages-articles), not one of full histories."
-            )
+        if len(pending) - whole > limit:
+            raise too_large(path, limit)
     if whole:
         yield bytes(pending[:whole]), advance
     yield bytes(pending[whole:]), 0 if whole else advance

@@ -12,6 +12,8 @@ from esa_indexer.sources.wiki.wiki_source import name_from_url
 from esa_indexer.wikitext.site import Site
 
 _PARSER = etree.XMLParser(resolve_entities=False, huge_tree=True)
+_TEXT = re.compile(r"<text\b[^<>]*+(?<!/)>\s*+[^<]")
+_TEXT_ELSEWHERE = re.compile(r'<text\b[^<>]*? (?:bytes|id)="[1-9][^<>]*+>')
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 
 
@@ -21,6 +23,8 @@ class Wiki:
     language: str | None
     url_prefix: str | None
     site: Site
+    is_stub: bool
+    """Its first pages state their text's size or id, and none has the text."""
 
 
 def parse_xml(xml: bytes) -> etree._Element:
@@ -50,4 +54,5 @@ def read_header(head: str, path: Path) -> Wiki:
         root.get(_LANGUAGE),
         url_prefix[0] if url_prefix else None,
         Site(namespaces, capitalises=root.findtext("{*}siteinfo/{*}case") != "case-sensitive"),
+        is_stub=bool(_TEXT_ELSEWHERE.search(head)) and not _TEXT.search(head),
     )

@@ -9,6 +9,7 @@ from lxml import etree
 from esa_indexer.base.errors import SourceError
 from esa_indexer.index.document import Document
 from esa_indexer.sources.source import Record, Redirect, Skipped
+from esa_indexer.sources.wiki.mediawiki_chunks import MAX_TEXT_BYTES, too_large
 from esa_indexer.sources.wiki.mediawiki_header import Wiki, parse_xml
 from esa_indexer.sources.wiki.multistream import unpack
 from esa_indexer.sources.wiki.wiki_source import article_url
@@ -64,9 +65,12 @@ def _record(page: etree._Element, wiki: Wiki, path: Path) -> Record:
     content = _newest_text(page)
     if content is None:
         return Skipped("no wikitext")
-    if not content.text and content.get("bytes", "0") != "0":
-        raise SourceError(f"{path} is a stub dump, which has no page text. Use the pages-articles dump.")
     wikitext = content.text or ""
+    # A blank page says so. Any other has lost its text on the way into the dump.
+    if not wikitext.strip() and content.get("bytes", content.get("id", "0")) != "0":
+        return Skipped("no text")
+    if len(wikitext) > MAX_TEXT_BYTES:
+        raise too_large(path, MAX_TEXT_BYTES)
     if (link := _REDIRECT.match(wikitext)) and ("redirect" in fields or _REDIRECT_WORDS.fullmatch(link[1])):
         return _redirect(title, link[2], wiki)
     rendered = render(wikitext, wiki.site)

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from esa_indexer.base.errors import SourceError
 from esa_indexer.sources.formats import RefusedFormat
@@ -101,7 +101,8 @@ def unpack(streams: bytes, path: Path) -> bytes:
 def read_blocks(path: Path, size: int) -> Iterator[tuple[bytes, int]]:
     """Unpack a whole file in order: each block, and how far it advances through the file."""
     reported = 0
-    with _unpacking(str(path), path) as reader:
+    # Given a path, indexed_bzip2 would open it in the wrong encoding on Windows.
+    with path.open("rb") as file, _unpacking(file, path) as reader:
         while block := reader.read(size):
             position = reader.tell_compressed() // 8
             yield block, position - reported
@@ -110,7 +111,7 @@ def read_blocks(path: Path, size: int) -> Iterator[tuple[bytes, int]]:
 
 
 @contextmanager
-def _unpacking(file: io.BytesIO | str, path: Path) -> Iterator[Any]:
+def _unpacking(file: BinaryIO, path: Path) -> Iterator[Any]:
     import indexed_bzip2
 
     try:
