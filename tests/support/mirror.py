@@ -2,12 +2,14 @@
 
 import hashlib
 import re
+import socket
 import threading
 import time
 from collections import defaultdict
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from socketserver import BaseRequestHandler, ThreadingTCPServer
 
 
 @dataclass
@@ -138,3 +140,26 @@ class _Handler(BaseHTTPRequestHandler):
 
     def log_message(self, *arguments):
         pass
+
+
+@contextmanager
+def serve_socks_proxy(mirror, greeting=b"\5\0"):
+    """A SOCKS5 proxy that hands every connection to `mirror`. Yields its port and the hosts that were asked for."""
+    hosts = []
+
+    class Handler(BaseRequestHandler):
+        def handle(self):
+            self.request.recv(257)
+            self.request.sendall(greeting)
+            if connect := self.request.recv(262):
+                hosts.append(socket.inet_ntoa(connect[4:8]))
+                self.request.sendall(b"\5\0\0\1" + bytes(6))
+                _Handler(self.request, self.client_address, mirror)
+
+    with ThreadingTCPServer(("127.0.0.1", 0), Handler) as proxy:
+        proxy.daemon_threads = True
+        threading.Thread(target=proxy.serve_forever, args=[0.01], daemon=True).start()
+        try:
+            yield proxy.server_address[1], hosts
+        finally:
+            proxy.shutdown()

@@ -197,7 +197,7 @@ def test_bzip2_is_read_through_an_open_file(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("write", [write_dump, write_multistream])
 def test_an_oversized_text_is_refused_before_it_is_rendered(tmp_path, monkeypatch, write):
-    monkeypatch.setattr("esa_indexer.sources.wiki.mediawiki_pages.MAX_TEXT_BYTES", 10_000)
+    monkeypatch.setattr(mediawiki_chunks, "MAX_TEXT_BYTES", 10_000)
     with pytest.raises(SourceError, match="has a page of over"):
         read(write(tmp_path / "d.xml.bz2", [page("A", "word " * 9000)]))
 

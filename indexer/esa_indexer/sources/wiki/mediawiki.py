@@ -11,7 +11,7 @@ from esa_indexer.io.compression import plain_name
 from esa_indexer.sources.formats import DumpFormat
 from esa_indexer.sources.source import Batch, ReadOptions, Source
 from esa_indexer.sources.wiki import multistream
-from esa_indexer.sources.wiki.mediawiki_chunks import cut_short, read_records, read_start
+from esa_indexer.sources.wiki.mediawiki_chunks import check_text_sizes, cut_short, read_records, read_start
 from esa_indexer.sources.wiki.wiki_source import wiki_source
 
 if TYPE_CHECKING:
@@ -67,7 +67,8 @@ def _batches(path: Path, wiki: "Wiki", options: ReadOptions) -> Iterator[Batch]:
         return
     xml = b""
     for xml, size in read_records(path, b"</page>", XML_BYTES, options.allow_partial, MAX_PAGE_BYTES):
-        yield Batch(partial(parse_pages, xml, wiki, path), size)
+        check_text_sizes(xml, path)
+        yield Batch(partial(parse_pages, xml, wiki), size)
     if not options.allow_partial and (_CLOSING_TAG not in xml or b"<page>" in xml):
         raise cut_short(path)
 

@@ -1,6 +1,7 @@
 """Cuts a wiki's dump, in any format, into runs of whole records without parsing it."""
 
 import codecs
+import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
@@ -26,7 +27,12 @@ def cut_short(path: Path) -> CutShortError:
     )
 
 
-def too_large(path: Path, limit: int) -> SourceError:
+def check_text_sizes(xml: bytes, path: Path) -> None:
+    if len(xml) > MAX_TEXT_BYTES and re.search(rb"<text[^<]{%d}" % MAX_TEXT_BYTES, xml):
+        raise _too_large(path, MAX_TEXT_BYTES)
+
+
+def _too_large(path: Path, limit: int) -> SourceError:
     return SourceError(
         f"{path} has a page of over {limit >> 20} MB, so it is damaged or holds full histories. "
         "Use a dump of current revisions, such as pages-articles."
@@ -87,7 +93,7 @@ def _cut_after(ending: bytes, blocks: Iterable[Chunk], size: int, limit: int, pa
             del pending[:whole]
             advance = whole = 0
         if len(pending) - whole > limit:
-            raise too_large(path, limit)
+            raise _too_large(path, limit)
     if whole:
         yield bytes(pending[:whole]), advance
     yield bytes(pending[whole:]), 0 if whole else advance

@@ -9,7 +9,7 @@ from lxml import etree
 from esa_indexer.base.errors import SourceError
 from esa_indexer.index.document import Document
 from esa_indexer.sources.source import Record, Redirect, Skipped
-from esa_indexer.sources.wiki.mediawiki_chunks import MAX_TEXT_BYTES, too_large
+from esa_indexer.sources.wiki.mediawiki_chunks import check_text_sizes
 from esa_indexer.sources.wiki.mediawiki_header import Wiki, parse_xml
 from esa_indexer.sources.wiki.multistream import unpack
 from esa_indexer.sources.wiki.wiki_source import article_url
@@ -33,13 +33,14 @@ def parse_streams(streams: bytes, wiki: Wiki, path: Path) -> Iterator[Record]:
     xml = unpack(streams, path)
     if not xml.rstrip().endswith((b"</page>", b"</mediawiki>", b"</siteinfo>")):
         raise SourceError(f"{path} has a stream that ends within a page. Decompress it and build from the XML.")
-    return parse_pages(xml, wiki, path)
+    check_text_sizes(xml, path)
+    return parse_pages(xml, wiki)
 
 
-def parse_pages(xml: bytes, wiki: Wiki, path: Path) -> Iterator[Record]:
-    """The records of the whole pages in a piece of a dump; `path` is only named in errors."""
+def parse_pages(xml: bytes, wiki: Wiki) -> Iterator[Record]:
+    """The records of the whole pages in a piece of a dump."""
     for page in _elements(xml):
-        yield Skipped("malformed XML") if page is None else _record(page, wiki, path)
+        yield Skipped("malformed XML") if page is None else _record(page, wiki)
 
 
 def _elements(xml: bytes) -> Iterator[etree._Element | None]:
@@ -51,7 +52,7 @@ def _elements(xml: bytes) -> Iterator[etree._Element | None]:
             yield None
 
 
-def _record(page: etree._Element, wiki: Wiki, path: Path) -> Record:
+def _record(page: etree._Element, wiki: Wiki) -> Record:
     fields = {child.tag: child for child in page}
     title = (fields["title"].text or "") if "title" in fields else ""
     namespace = (fields["ns"].text or "").strip() if "ns" in fields else str(wiki.site.namespace_of(title))
@@ -69,8 +70,6 @@ def _record(page: etree._Element, wiki: Wiki, path: Path) -> Record:
     # A blank page says so. Any other has lost its text on the way into the dump.
     if not wikitext.strip() and content.get("bytes", content.get("id", "0")) != "0":
         return Skipped("no text")
-    if len(wikitext) > MAX_TEXT_BYTES:
-        raise too_large(path, MAX_TEXT_BYTES)
     if (link := _REDIRECT.match(wikitext)) and ("redirect" in fields or _REDIRECT_WORDS.fullmatch(link[1])):
         return _redirect(title, link[2], wiki)
     rendered = render(wikitext, wiki.site)

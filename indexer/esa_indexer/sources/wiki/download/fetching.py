@@ -15,25 +15,29 @@ from esa_indexer.base.progress import progress_bar
 from esa_indexer.sources.wiki.download.discovery import newest_dump
 from esa_indexer.sources.wiki.download.server import CONNECTIONS, Server
 from esa_indexer.sources.wiki.download.transfer import Transfer
+from esa_indexer.sources.wiki.download.wikis import BuildCheck, Download
 
 SPARE_BYTES = 100_000_000
 
 
-def fetch(wiki: str, folder: Path, mirror: str, progress: bool) -> list[Path]:
+def fetch(wiki: str, folder: Path, mirror: str, progress: bool, check_build: BuildCheck | None) -> list[Path]:
     def notify(message: str) -> None:
         if progress:
             tqdm.write(message, file=sys.stderr)
 
-    server = Server(mirror, notify)
+    server = Server(mirror, notify, may_ask=progress)
     try:
         # The server closes first, so that no thread writes once the lock is gone.
         with _only_download(folder, notify), closing(server):
-            transfers = [Transfer(server, part, folder) for part in newest_dump(server, wiki)]
+            parts = newest_dump(server, wiki)
+            transfers = [Transfer(server, part, folder) for part in parts]
             if any(transfer.target.exists() for transfer in transfers):
                 notify(f"Verifying the files of {wiki} in {folder}.")
             if waiting := [transfer for transfer in transfers if not transfer.is_done()]:
                 size = sum(transfer.bytes_left() for transfer in waiting)
                 _check_space(wiki, folder, size)
+                if check_build:
+                    check_build(Download(folder, sum(part.size for part in parts), size))
                 notify(f"Downloading {_in_units(size)} of {wiki} from {server.name} to {folder}.")
                 _run(waiting, size, progress)
     except OSError as error:

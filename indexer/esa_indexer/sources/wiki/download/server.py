@@ -1,18 +1,18 @@
 """Polite requests to a dump server."""
 
-import os
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from email.utils import mktime_tz, parsedate_tz
-from importlib.metadata import version
 from typing import TypeVar
 
 import httpx
+import socksio
 import tenacity
 
 from esa_indexer.base.errors import DownloadError, InputError
+from esa_indexer.sources.wiki.download.contact import ADVICE, find_contact, user_agent
 
 CONNECTIONS = 2
 TIMEOUT_SECONDS = 30.0
@@ -21,6 +21,7 @@ ATTEMPTS_BEFORE_FIRST_ANSWER = 3
 FIRST_WAIT_SECONDS = 1.0
 LONGEST_WAIT_SECONDS = 900
 MAX_TEXT_BYTES = 8 << 20
+_PROXY_ADVICE = "Check ALL_PROXY, HTTPS_PROXY and HTTP_PROXY"
 
 T = TypeVar("T")
 
@@ -30,26 +31,22 @@ class BusyError(httpx.TransportError):
 
     def __init__(self, response: httpx.Response) -> None:
         super().__init__(f"HTTP {response.status_code} {response.reason_phrase}")
+        self.is_rate_limit = response.status_code == httpx.codes.TOO_MANY_REQUESTS
         self.seconds = _retry_after(response)
 
 
 class Server:
     """Wikimedia's server or a mirror. Threads may share it."""
 
-    def __init__(self, mirror: str, notify: Callable[[str], None]) -> None:
+    def __init__(self, mirror: str, notify: Callable[[str], None], may_ask: bool) -> None:
         url = _mirror_url(mirror)
         self.name = str(url.copy_with(userinfo=b"")).rstrip("/")
         self._notify = notify
         self._has_answered = False
         self._closed = threading.Event()
-        self._client = httpx.Client(
-            base_url=url,
-            # Ranges and checksums refer to the bytes as they are stored.
-            headers={"User-Agent": _user_agent(), "Accept-Encoding": "identity"},
-            limits=httpx.Limits(max_connections=CONNECTIONS),
-            timeout=TIMEOUT_SECONDS,
-            follow_redirects=True,
-        )
+        contact = find_contact(may_ask)
+        self._has_contact = bool(contact)
+        self._client = _open_client(url, contact)
 
     def close(self) -> None:
         """Also ends the transfers and waits of other threads."""
@@ -112,11 +109,18 @@ class Server:
                 sleep=self._sleep,
                 reraise=True,
             )(action)
+        except socksio.SOCKSError as error:
+            raise DownloadError(f"The proxy does not answer as SOCKS5 ({error}). {_PROXY_ADVICE}.") from error
         except httpx.HTTPError as error:
-            remedy = "Check the network or --mirror, then run the command again; it will resume."
+            remedy = "Check the network or --mirror, and any proxy, then run the command again; it will resume."
             if isinstance(error, BusyError):
                 remedy = "Run the command again later, or with another --mirror; it will resume."
-            raise DownloadError(f"{self.name}/{path} could not be fetched ({_cause(error)}). {remedy}") from error
+            raise DownloadError(
+                f"{self.name}/{path} could not be fetched ({_cause(error)}). {remedy}{self._on_contact(error)}"
+            ) from error
+
+    def _on_contact(self, error: BaseException | None) -> str:
+        return f" {ADVICE}." if isinstance(error, BusyError) and error.is_rate_limit and not self._has_contact else ""
 
     def _gives_up(self, state: tenacity.RetryCallState) -> bool:
         # With no network or a mistyped mirror, minutes of patience would only delay the message.
@@ -124,7 +128,8 @@ class Server:
         return self._closed.is_set() or state.attempt_number >= attempts or _pause(state) > LONGEST_WAIT_SECONDS
 
     def _announce(self, state: tenacity.RetryCallState) -> None:
-        self._notify(f"{self.name}: {_cause(_failure(state))}. Trying again in {_pause(state):.0f} s.")
+        error = _failure(state)
+        self._notify(f"{self.name}: {_cause(error)}. Trying again in {_pause(state):.0f} s.{self._on_contact(error)}")
 
     def _sleep(self, seconds: float) -> None:
         self._closed.wait(seconds)
@@ -165,10 +170,20 @@ def _mirror_url(mirror: str) -> httpx.URL:
     return url
 
 
-def _user_agent() -> str:
-    """In the form that Wikimedia's User-Agent policy gives: client (contact) library."""
-    contact = os.environ.get("ESA_CONTACT", "").strip()
-    if not (contact.isascii() and contact.isprintable()):
-        raise InputError(f"ESA_CONTACT is {contact!r}. Set it to an email address or URL, on one line, in ASCII.")
-    about = "; ".join(filter(None, [contact, "dump downloader for Explicit Semantic Analysis"]))
-    return f"esa-search/{version('esa-search')} ({about}) httpx/{httpx.__version__}"
+def _open_client(url: httpx.URL, contact: str) -> httpx.Client:
+    try:
+        return httpx.Client(
+            base_url=url,
+            # Ranges and checksums refer to the bytes as they are stored.
+            headers={"User-Agent": user_agent(contact), "Accept-Encoding": "identity"},
+            limits=httpx.Limits(max_connections=CONNECTIONS),
+            timeout=TIMEOUT_SECONDS,
+            follow_redirects=True,
+        )
+    except OSError as error:
+        raise DownloadError(f"The certificates cannot be loaded ({error}). Check SSL_CERT_FILE.") from error
+    except (ValueError, httpx.InvalidURL):
+        # The cause is left out, as it may quote a password.
+        raise DownloadError(
+            f"The proxy cannot be used. {_PROXY_ADVICE}: it must start with http://, https://, socks5:// or socks5h://."
+        ) from None
