@@ -4,6 +4,7 @@ import os
 import time
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from esa_indexer.base.errors import InputError, SourceError
 from esa_indexer.base.progress import progress_bar
 from esa_indexer.base.threads import worker_count
 from esa_indexer.building.counting import count_sources, job_name
+from esa_indexer.building.disk_space import check_build_space, check_download_space
 from esa_indexer.building.report import BuildReport, advise
 from esa_indexer.building.segments import SegmentBuilder
 from esa_indexer.building.selection import ChosenConcepts, Selection, ShardFile, choose_concepts, describe
@@ -64,10 +66,12 @@ def build(
     folder = default_index(sources) if index is None else Path(index).expanduser()
 
     with IndexWriter.open(folder, overwrite, jobs) as writer:
-        opened = open_sources(resolve_names(sources, mirror, progress), options)
+        check_download = partial(check_download_space, work_folder=writer.workspace.scratch, warn=progress)
+        opened = open_sources(resolve_names(sources, mirror, progress, check_download), options)
         language = _language(language, opened)
         rules = [selection.rules_for(source) for source in opened]
         shard_folder = writer.workspace.shard_folder(job_name(opened, rules, language, options))
+        check_build_space(opened, rules, language, shard_folder, warn=progress)
         shards, resumed = count_sources(opened, rules, language, shard_folder, jobs, scheduler, progress)
         _check_none_is_empty(opened, shards)
 

@@ -7,7 +7,7 @@ from typing import Any
 from esa_indexer.base.errors import InputError
 from esa_indexer.base.folders import cache_folder, data_folder
 from esa_indexer.index.workspace import holds_only_an_index
-from esa_indexer.sources.wiki.download import fetch_dump, is_wiki_name
+from esa_indexer.sources.wiki.download import BuildCheck, fetch_dump, is_wiki_name
 
 WORDNET = "wordnet"
 
@@ -20,7 +20,7 @@ def default_index(inputs: Any) -> Path:
     return data_folder() / wikis.pop()
 
 
-def resolve_names(inputs: Any, mirror: str | None, progress: bool) -> Any:
+def resolve_names(inputs: Any, mirror: str | None, progress: bool, check_build: BuildCheck | None = None) -> Any:
     """`inputs`, with a source for each name. Wikis are downloaded."""
     if not any(map(_is_name, _items(inputs))):
         return inputs
@@ -31,13 +31,13 @@ def resolve_names(inputs: Any, mirror: str | None, progress: bool) -> Any:
             resolved.append(item)
         elif item not in seen:
             seen.add(item)
-            resolved += _fetch(item, mirror, progress)
+            resolved += _fetch(item, mirror, progress, check_build)
     return resolved
 
 
-def _fetch(name: str, mirror: str | None, progress: bool) -> list[Any]:
+def _fetch(name: str, mirror: str | None, progress: bool, check_build: BuildCheck | None) -> list[Any]:
     if name != WORDNET:
-        return fetch_dump(name, cache_folder() / "dumps", mirror, progress)
+        return fetch_dump(name, cache_folder() / "dumps", mirror, progress, check_build)
     from esa_indexer.sources.bundled import wordnet
 
     return [wordnet()]
