@@ -51,6 +51,7 @@ def test_words_in_a_sentence_stay_in_their_place(wikitext, text):
         ("{{Zork|title=Ebb|author=Li|isbn=1|summary=A diver finds a bell.}}", "Ebb A diver finds a bell."),
         ("{{Zork|image1=a b.jpg|légende1=Un héron|alt1=Un oiseau gris sur un mur.|largeur=200}}", "Un héron"),
         ("{{Zork|right|Old mill.png|220px|The mill}}", "The mill"),
+        ("{{Zork|The river floods the plain}}", None),
         ("{{Zork|2|\n* Oak\n* Ash\n}}", "Oak Ash"),
         ("{{Zork|{{zork|{{nowrap|The tide turns twice a day.}}}}}}", "The tide turns twice a day."),
         ("{{Pull quote|text=Less is more.|author=Ada}}", "Less is more. Ada"),
@@ -91,8 +92,9 @@ def test_marks_in_a_sentence_stay_out(call):
     assert words(f"It rose{call} again.") == "It rose again."
 
 
-def test_a_note_above_the_lead_stays_out():
-    assert words("{{Zork|Kaupungista kertoo toinen [[sivu]] kuin tämä.}}\n" + LEAD) == "The lead."
+def test_above_the_lead_a_hatnote_stays_out_and_a_sentence_moves_to_the_end():
+    assert words("{{Zork|tämän joen nimestä ja synnystä|[[Joki (nimi)]]}}\n" + LEAD) == "The lead."
+    assert words("{{Zork|Why does glass not flow?}}\n" + LEAD) == "The lead. Why does glass not flow?"
 
 
 @pytest.mark.parametrize("name", ["Infobox river", "Fiume", "河川"])
@@ -114,6 +116,10 @@ def test_the_links_of_an_infobox_count_and_only_its_prose_is_text(name):
 
 def test_an_infobox_of_a_book_is_no_citation():
     assert targets(LEAD + "{{Infobox book|title=Ebb|author=[[Li]]|isbn=978-0}}") == ["Li"]
+
+
+def test_an_infobox_link_counts_under_any_name():
+    assert targets("{{Infobox river|source=[[Ben Ely]]|colour=[[Red]]}}") == ["Ben Ely", "Red"]
 
 
 def test_a_deep_tree_keeps_its_leaves_and_none_of_its_layout():

@@ -19,7 +19,6 @@ _ABOUT_THE_PAGE = re.compile(
     r"この(?:記事|項目)|本[条條]目"
 )
 _LEAST_WORDS = 4
-_LEAST_WORDS_WITHOUT_A_STOP = 8
 
 
 def has_words(value: str) -> bool:
@@ -27,8 +26,8 @@ def has_words(value: str) -> bool:
     return any((len(word) > 2 and not word.isupper()) or not word.isascii() for word in _words(value))
 
 
-def reads_as_prose(value: str) -> bool:
-    """Whether it is a sentence or a long phrase. Names and lists of links have few words in lower case."""
+def reads_as_prose(value: str, phrase_words: int = 8) -> bool:
+    """Whether it is a sentence or a phrase of `phrase_words`. Names and lists have few words in lower case."""
     if len(value) < 2 * _LEAST_WORDS or (value.isascii() and value.count(" ") < _LEAST_WORDS - 1):
         return False  # Most values end here, which is much faster than finding their words.
     words = _words(value)
@@ -37,7 +36,7 @@ def reads_as_prose(value: str) -> bool:
     small = sum(not word[0].isupper() for word in words)
     if _SENTENCE_END.search(value):
         return small >= 2
-    return len(words) >= _LEAST_WORDS_WITHOUT_A_STOP and small >= _LEAST_WORDS
+    return len(words) >= phrase_words and small >= phrase_words // 2
 
 
 def is_about_the_page(value: str) -> bool:

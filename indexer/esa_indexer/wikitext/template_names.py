@@ -36,13 +36,13 @@ _CITATIONS = (
 _FOOTNOTES = r"^efn|^[cef]?note(?:s|list|tag|foot| ?label|\d)?$|^footnote|^nota$|^fnz?$|^anm|^прим|^注|^脚注"
 _MAINTENANCE = (
     r"needed|^(?:un|more |one |primary |blp |better )(?:source|reference|citation|footnote|reliable)|improve|"
-    r"clean-?up|clarif|dubious|disputed|verif|^fact$|^expand|^update|^merge|^split|rewrite|copy ?edit|issues$|"
+    r"clean-?up|clarif|dubious|disputed|verif|^expand|^update|^merge|^split|rewrite|copy ?edit|issues$|"
     r"\bn?pov\b|neutral|notab|original research|dead ?link|stub|^(?:who|whom|by whom|when|which|why|where|how)\??$|"
     r"^[acdfimot]mbox|^mbox|^notice|^pp\b|^use |delet|^db-|^prod\b|^todo|"
     r"^à |ébauche|admissibilit|^section (?:à|vide)|^sources?$|^en travaux|"
     r"^belege|^quellen?\b|überarbeiten|lückenhaft|veraltet|^qs\b|qualitätssicherung|löschantrag|unverständlich|"
     r"redundanz|^[acefnopstuw]$|^nn$|^monitoraggio|^aggiornare|^referencias|^problemas|^esbo[zç]o|^sem[ -]fontes|"
-    r"^wiu$|^twijfel|^bron|^dopracować|^нет |^проверить|^переписать|^обновить|^к удалению|^заготовка|出典の明記|"
+    r"^wiu$|^twijfel|^bronnen|^dopracować|^нет |^проверить|^переписать|^обновить|^к удалению|^заготовка|出典の明記|"
     r"^要出典$|独自研究|スタブ|小作品"
 )
 _NAVIGATION = (
@@ -66,7 +66,9 @@ _NO_WORDS = (
 SILENT = _any_of(_CITATIONS, _FOOTNOTES, _MAINTENANCE, _NAVIGATION, _NO_WORDS)
 """Found in the names of templates that add nothing to an article."""
 
-SPAN = re.compile(r"[ -]span$|^(?:référence|citation) (?:nécessaire|souhaitée)|^r[eé]f ?nec|^нет аи 2|範囲$")
+SPAN = re.compile(
+    r"[ -]span$|^(?:référence|citation) (?:nécessaire|souhaitée)|^r[eé]f ?nec|^cita requerida|^нет аи 2|範囲$"
+)
 """Maintenance tags that wrap the passage which they are about."""
 QUOTATION = re.compile(
     r"^(?!cite|request|rquote|wiki|.*need|infobox).*quot(?:e|ation)|"
@@ -76,7 +78,7 @@ QUOTATION = re.compile(
 # The patterns below match whole names of arguments, less any number at the end.
 TITLE = _any_of(
     r"(?:alt|original|english|episode)? ?(?:title|titre|titel|titolo|t[ií]tulo|tytuł)(?: original| français)?",
-    "заглавие|название|заголовок|タイトル|标题|標題",
+    "[od]t|заглавие|название|заголовок|タイトル|标题|標題",
 )
 TEXT = _any_of(
     r"(?:\w+ ?)?(?:caption|summary)|text[eo]?|testo|tekst|content|contenu|contenuto|contenido|conteúdo|inhalt",

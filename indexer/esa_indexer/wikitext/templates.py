@@ -16,7 +16,8 @@ MAX_DEPTH = 8
 """Each level parses the text of those inside it again, so at this depth the text is set aside."""
 
 _BRACES = re.compile(r"\{\{+|\}\}+")
-_NAME = re.compile(r"\s*+(?:(?i:template|subst):)?([^|{}:]{0,100}+(?::|\|?))")
+_NAME = re.compile(r"\s*+(?:(?i:template|subst):)?([^|{}:]{0,100}+[:|]?+)")
+_UNNESTED_CALL = re.compile(rf"\{{\{{{_NAME.pattern}[^{{}}]*+\}}\}}")
 # Half of an infobox's arguments are empty or figures, and are cut faster than they are parsed.
 _WORDLESS_ARGUMENT = re.compile(r"\|[\w\s-]++=[\d\s.,-]*+(?=\||$)")
 _LINE_OF_PROSE = re.compile(r"""\n(?:['"]*+[^\W_]|\[\[[^:|\]\n]*+[|\]])|'''""")
@@ -71,10 +72,12 @@ class Templates:
             if self._is_above_lead and not stack and _LINE_OF_PROSE.search("\n" + pieces[-1]):
                 self._is_above_lead = False
             position = end
-            if text[start] == "{":
-                stack.append(_Opening(start, end - start, len(pieces), self._links.noted()))
-            else:
+            if text[start] == "}":
                 self._close(end - start, end)
+            elif (call := _UNNESTED_CALL.match(text, start)) and _look_up(call[1]) is _Kind.SILENT:
+                position = call.end()  # Most calls are such, and need no place on the stack.
+            else:
+                stack.append(_Opening(start, end - start, len(pieces), self._links.noted()))
         pieces.append(text[position:])
         text = "".join(pieces)
         if stack or "}}" in text:

@@ -47,6 +47,8 @@ _ROLES = {
 }
 _CONTEXT = 80
 _LONGEST_NAME = 60
+_MOST_ARGUMENTS_OF_A_NOTE = 3
+_UNNAMED_PHRASE_WORDS = 5
 _LIST_MARKS = re.compile(r":*[*#]+\s*")
 _WORD_BEFORE = re.compile(rf"(?:[\w,;:)\]}}|\x80-\uffff]'* +['\"“«„]*|[(|]'*|\w['’]+|[{UNSPACED}、（「])$")
 _WORD_AFTER = re.compile(rf"'*(?:,? +[\w\[(]|[{UNSPACED}])")
@@ -89,13 +91,14 @@ def show_unknown(values: Arguments, place: Place, is_infobox: bool, links: Links
         place is Place.SENTENCE and not any(map(_DATE_OR_CODE.fullmatch, unnamed))
     )
     if place is Place.ABOVE_LEAD and not takes_phrases:
-        filled = {name: value for name, value in filled.items() if not name.isdigit()}
+        # Titles and links here are a hatnote's.
+        filled = {name: value for name, value in filled.items() if not name.isdigit() or reads_as_prose(value)}
     shown, linking = [], []
     for name, value in filled.items():
         role = _role(name)
-        if role is _Role.UNSEEN:
+        if role is _Role.UNSEEN and not is_infobox and len(filled) <= _MOST_ARGUMENTS_OF_A_NOTE:
             continue
-        if _is_text(value, role, takes_phrases):
+        if role is not _Role.UNSEEN and _is_text(value, role, takes_phrases):
             if not (is_about_the_page(value) or links.leads_to_editors(value)):
                 shown.append(value)
             elif not is_infobox:
@@ -115,7 +118,10 @@ def _is_text(value: str, role: _Role, takes_phrases: bool) -> bool:
     is_meant = role in (_Role.TITLE, _Role.TEXT) or (
         role is _Role.UNNAMED and (takes_phrases or "[[" in value or value.startswith("*"))
     )
-    is_text = has_words(value) and not _NO_TEXT.fullmatch(value) if is_meant else reads_as_prose(value)
+    if is_meant:
+        is_text = has_words(value) and not _NO_TEXT.fullmatch(value)
+    else:
+        is_text = reads_as_prose(value, _UNNAMED_PHRASE_WORDS) if role is _Role.UNNAMED else reads_as_prose(value)
     return is_text and not MEDIA_FILE.search(value.partition("&#124;")[0])
 
 
