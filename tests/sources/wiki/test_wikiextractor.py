@@ -70,6 +70,11 @@ def test_json_of_another_site_is_kept_whole(tmp_path):
     assert (source.is_wiki, records(source)[0].text) == (False, "b")
 
 
+def test_json_without_a_revid_and_in_another_order(tmp_path):
+    page = {"url": URL, "text": 'A <a href="cat">cat</a>, "id": 1', "id": 1, "title": "A"}
+    assert documents_of(write(tmp_path / "wiki_00", json.dumps(page))) == [("A", 'A cat, "id": 1')]
+
+
 def test_json_with_further_fields_is_a_table(tmp_path):
     path = write(tmp_path / "wiki.jsonl", line("A", "b", topic="T"))
     assert [title for title, _ in documents_of(path, title_column="topic")] == ["T"]

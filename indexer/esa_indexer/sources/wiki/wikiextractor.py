@@ -20,12 +20,9 @@ _DOC_OPENING = re.compile(r'<doc id="[^"\n]*"(?: revid="[^"\n]*")? url="([^"\n]*
 # Titles are written as they are, quotation marks included.
 _DOC_HEADER = re.compile(rf'^{_DOC_OPENING.pattern}(.*)">[ \r]*$', re.M)
 _DOC_ENDING = b"\n</doc>"
-_STRING = r'"(?:[^"\\\n]|\\.)*+'
-# Exactly these fields, or it is somebody's own table. Old versions wrote no revid. The head may end within the text.
-_JSON_OPENING = re.compile(
-    rf'\{{"id": ?"\d*", ?(?:"revid": ?"\d*", ?|(?="url": ?"[^"]*\?curid=))"url": ?"([^"]*)", ?'
-    rf'"title": ?{_STRING}", ?"text": ?{_STRING}(?:"\}}|"?\\?\Z)'
-)
+# The head may end within a value, so it cannot be parsed as JSON.
+_JSON_FIELD = re.compile(r'[{,] *"([^"]*+)": *(?:"((?:[^"\\]|\\.)*+))?')
+_JSON_NAMES = {"id", "revid", "url", "title", "text"}
 _ANY_ANCHOR = re.compile(r'(?:<|&lt;)a href=\\?"')
 _ANCHOR = re.compile(r'<a href="([^"\n<>]*+)">([^<]*+)')
 _PLACEHOLDER = re.compile(r"(?:formula|codice)_\d+")
@@ -35,12 +32,24 @@ def open_extracted(paths: Sequence[Path], options: ReadOptions) -> Source:
     """Open the files of one run. The first article's URL gives the wiki and its language."""
     start = read_start(paths[0])
     is_json = start.startswith("{")
-    name = (first := (_JSON_OPENING if is_json else _DOC_OPENING).match(start)) and name_from_url(first[1])
+    url = _json_url(start) if is_json else (first := _DOC_OPENING.match(start)) and first[1]
+    name = name_from_url(url or "")
     has_links = _ANY_ANCHOR.search(start) is not None
     batches = partial(_json_batches if is_json else _doc_batches, has_links=has_links, options=options)
     source = wiki_source(name or "wikiextractor", language_from_name(name or ""), paths, batches, has_markup=has_links)
     # As with any other table, only Wikimedia's pages are thinned out by default.
     return replace(source, is_wiki=bool(name) or not is_json)
+
+
+def _json_url(start: str) -> str | None:
+    """The first line's URL, if its fields are wikiextractor's and no others. Old versions wrote no revid."""
+    line, newline, _ = start.partition("\n")
+    if not line.startswith("{") or (newline and not line.rstrip().endswith("}")):
+        return None
+    fields = dict(_JSON_FIELD.findall(line))
+    url = fields.get("url", "")
+    is_ours = {"id", "title", "text"} <= fields.keys() <= _JSON_NAMES and ("revid" in fields or "?curid=" in url)
+    return url if is_ours else None
 
 
 def _doc_batches(path: Path, has_links: bool, options: ReadOptions) -> Iterator[Batch]:
@@ -113,5 +122,5 @@ WIKIEXTRACTOR = DumpFormat(
     dump_key=lambda path, folder: folder or path.parent.parent,
 )
 WIKIEXTRACTOR_JSON = replace(
-    WIKIEXTRACTOR, name="wikiextractor's JSON", signature=lambda head: _JSON_OPENING.match(head.ascii)
+    WIKIEXTRACTOR, name="wikiextractor's JSON", signature=lambda head: _json_url(head.ascii) is not None
 )
