@@ -68,14 +68,15 @@ def _load(line: bytes) -> dict[str, Any] | None:
 
 def _parse(data: bytes, url_prefix: str | None) -> Iterator[Record]:
     from esa_indexer.wikitext.site import LinkKind, Site
-    from esa_indexer.wikitext.template_rules import DISAMBIGUATION
+    from esa_indexer.wikitext.template_names import DISAMBIGUATION
 
     site = Site(capitalises=False)  # The dump's titles are already as the wiki stores them.
     for line in _page_lines(data):
         page = _load(line)
         if page is None:
             yield Skipped("malformed JSON")
-        elif page.get("namespace", 0) != 0:
+        elif page.get("namespace", 0) != 0 or page.get("page_type") == "redirect":
+            # A redirect's own entry adds nothing, as its target lists it.
             yield Skipped("not an article")
         elif not isinstance(title := page.get("title"), str) or not isinstance(text := page.get("text"), str):
             yield Skipped("no text")
