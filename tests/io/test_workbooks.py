@@ -26,7 +26,7 @@ def workbook(path, **sheets):
                     sheet.write(number, column, cell)
         book.save(path)
     else:
-        with pd.ExcelWriter(path) as writer:
+        with pd.ExcelWriter(path, engine="odf" if path.suffix == ".ods" else "openpyxl") as writer:
             for name, rows in sheets.items():
                 pd.DataFrame(rows).to_excel(writer, sheet_name=name, header=False, index=False)
     return path
@@ -103,8 +103,24 @@ def test_a_stray_cell_far_away_is_refused(tmp_path):
     book = openpyxl.Workbook()
     book.active["A1"], book.active["CA900000"] = "text", "ink"
     book.save(tmp_path / "a.xlsx")
-    with pytest.raises(SourceError, match="reaches to CA900000"):
+    with pytest.raises(SourceError, match="reaches to row 900,000 and column 79"):
         documents_of(tmp_path / "a.xlsx")
+
+
+@pytest.mark.parametrize("last_cell", ["", '<table:table-cell office:value-type="float" office:value="1"/>'])
+def test_repeated_cells_count_only_up_to_the_last_value(tmp_path, last_cell):
+    empty = '<table:table-cell table:number-columns-repeated="99"/>'
+    rows = f'<table:table-row table:number-rows-repeated="900000">{empty}</table:table-row>'
+    rows += f"<table:table-row>{empty}{last_cell}</table:table-row></table:table>"
+    path = tmp_path / "b.ods"
+    with zipfile.ZipFile(workbook(tmp_path / "a.ods", Notes=NOTES)) as old, zipfile.ZipFile(path, "w") as new:
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(b"</table:table>", rows.encode()))
+    if last_cell:
+        with pytest.raises(SourceError, match="reaches to row 900,004 and column 100"):
+            documents_of(path)
+    else:
+        assert documents_of(path) == DOCUMENTS
 
 
 def test_the_missing_extra_is_named(tmp_path, monkeypatch):

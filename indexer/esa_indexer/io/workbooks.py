@@ -1,7 +1,5 @@
 """Excel and OpenDocument workbooks, read by calamine."""
 
-import copy
-import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -9,18 +7,20 @@ from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
+from xml.etree.ElementTree import ParseError
 
 from esa_indexer.base.errors import SourceError
 from esa_indexer.base.extras import require
 from esa_indexer.io.cells import as_text
-from esa_indexer.io.compression import HEAD_BYTES, read_head
-from esa_indexer.io.limits import MAX_SHEET_CELLS, MAX_WORKBOOK_BYTES, TooLargeError, check_inflation
+from esa_indexer.io.compression import read_head
 from esa_indexer.io.names import find_column, list_columns
 from esa_indexer.io.rows import Block, to_blocks
+from esa_indexer.io.workbook_size import check_workbook_size
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 BLOCK_CELLS = 20_000
-LAST_CELL = re.compile(rb'<(?:\w+:)?dimension ref="[A-Z\d]+:([A-Z]{1,3})(\d{1,9})"')
+# zipfile raises RuntimeError for a password or an unknown compression.
+DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ParseError, ValueError)
 
 
 class Sheet(NamedTuple):
@@ -41,49 +41,20 @@ def open_sheets(path: Path, name: str | None) -> Iterator[Iterator[Sheet]]:
     read_head(path)  # Names a file that is missing or unreadable.
     calamine = require("python_calamine", "documents")
     try:
-        _check_size(path)
+        check_workbook_size(path)
+    except DAMAGE as error:
+        raise _unreadable(path, error) from error
+    try:
         with path.open("rb") as file, calamine.CalamineWorkbook.from_filelike(file) as workbook:
             yield _sheets(path, workbook, name, calamine)
-    except (calamine.CalamineError, zipfile.BadZipFile, zlib.error) as error:
-        raise SourceError(
-            f"{path} cannot be read as a workbook ({str(error).rstrip('.'):.200}). Save it again, or as CSV."
-        ) from error
+    except calamine.CalamineError as error:
+        raise _unreadable(path, error) from error
 
 
-def _check_size(path: Path) -> None:
-    """calamine ends the process if memory runs out, so a zipped workbook is measured first."""
-    if not zipfile.is_zipfile(path):
-        return
-    packed, unpacked = path.stat().st_size, 0
-    with zipfile.ZipFile(path) as archive:
-        _check_unpacked(path, packed, sum(member.file_size for member in archive.infolist()))
-        # The sizes that an archive declares may be false, so the bytes are counted too.
-        for member in map(copy.copy, archive.infolist()):
-            member.file_size = 2 * MAX_WORKBOOK_BYTES
-            with archive.open(member) as stream:
-                _check_extent(path, stream.read(HEAD_BYTES))
-                unpacked += stream.tell()
-                while data := stream.read(1 << 20):
-                    unpacked += len(data)
-                    _check_unpacked(path, packed, unpacked)
-
-
-def _check_unpacked(path: Path, packed: int, unpacked: int) -> None:
-    check_inflation(path, packed, unpacked)
-    if unpacked > MAX_WORKBOOK_BYTES:
-        raise TooLargeError(f"{path} unpacks to over {MAX_WORKBOOK_BYTES:,} bytes. Save it as CSV, which is streamed.")
-
-
-def _check_extent(path: Path, sheet_opening: bytes) -> None:
-    """The empty cells before a sheet's last one take memory too."""
-    if found := LAST_CELL.search(sheet_opening):
-        letters, rows = found[1].decode(), int(found[2])
-        columns = sum((ord(letter) - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
-        if columns * rows > MAX_SHEET_CELLS:
-            raise TooLargeError(
-                f"{path} has a sheet that reaches to {letters}{rows}, which is over {MAX_SHEET_CELLS:,} cells. "
-                "Delete its unused rows and columns, or save it as CSV."
-            )
+def _unreadable(path: Path, error: Exception) -> SourceError:
+    return SourceError(
+        f"{path} cannot be read as a workbook ({str(error).rstrip('.'):.200}). Save it again, or as CSV."
+    )
 
 
 def _sheets(path: Path, workbook: Any, name: str | None, calamine: Any) -> Iterator[Sheet]:
