@@ -7,7 +7,7 @@ import click
 
 _KEYWORD = re.compile(r"`([a-z_]+)(?:=([^`]+))?`")
 _PYTHON_PUNCTUATION = re.compile(r'["() ]')
-_RENAMED = {"column": "text_column"}
+_RENAMED = {"column": "text_column", "esa": "index"}
 
 
 def with_options(message: str) -> str:

@@ -55,7 +55,7 @@ def choose_fields(index: Index, field: FieldSpec, title_field: str | None) -> Fi
 def _weights(field: Any, index: Index) -> dict[str, float]:
     names = [field] if isinstance(field, str) else field
     if not isinstance(names, Mapping | list | tuple) or not names:
-        raise InputError(f"field must be a name, a list of names or a dict of name to weight, not {field!r}.")
+        raise InputError(f"`field` must be a name, a list of names or a dict of name to weight, not {field!r}.")
     weights = dict(names) if isinstance(names, Mapping) else dict.fromkeys(names, 1.0)
     indexed = [name for name, kind in index.fields().items() if _has_words(kind)]
     for name, weight in weights.items():
@@ -98,7 +98,7 @@ def _pick_text(index: Index) -> str:
             return candidates[0]
     others = [name for name, kind in index.fields().items() if _has_words(kind)]
     problem = f"several text fields: {_listed(prose)}" if prose else f"no text field, only: {_listed(others)}"
-    raise BadIndexError(f"{index} has {problem}. Choose with --field (field=).")
+    raise BadIndexError(f"{index} has {problem}. Choose with `field`.")
 
 
 def _pick_title(index: Index, stored: list[str], text: Mapping[str, float]) -> str | None:
@@ -112,8 +112,7 @@ def _pick_title(index: Index, stored: list[str], text: Mapping[str, float]) -> s
     if not stored or (title := _first_named(stored, _KEY_NAMES)):
         return title
     raise BadIndexError(
-        f"{index} has several fields that could name a concept: {_listed(stored)}. "
-        "Choose with --title-field (title_field=)."
+        f"{index} has several fields that could name a concept: {_listed(stored)}. Choose with `title_field`."
     )
 
 

@@ -44,7 +44,7 @@ def test_an_index_is_replaced_only_on_request_and_other_files_stay(index):
     build(OLD, index)
     (index / "notes.txt").write_text("mine")
     files, reader = set(os.listdir(index)), ESA(index)
-    with pytest.raises(BuildError, match="--overwrite"):
+    with pytest.raises(BuildError, match="`overwrite=True`"):
         build(NEW, index)
     assert titles(index) == ["Old"]
     build(NEW, index, overwrite=True)
@@ -107,7 +107,7 @@ def test_a_full_disk_at_any_step(step, has_earlier, dump, whole, index, monkeypa
 
 def test_a_lack_of_memory_is_explained(index, monkeypatch):
     monkeypatch.setattr(writer, "write_segment", lambda *_: bytes(1 << 60))
-    with pytest.raises(BuildError, match="--jobs"):
+    with pytest.raises(BuildError, match="`jobs`"):
         build(NEW, index)
 
 

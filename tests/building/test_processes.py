@@ -165,6 +165,6 @@ def test_a_lost_scheduler_is_reported_and_the_build_resumes(dump, whole, index, 
 def test_an_absent_scheduler_is_reported(dump, index, monkeypatch):
     pytest.importorskip("distributed")
     monkeypatch.setattr(executors, "_CONNECT_SECONDS", 0.2)
-    with socket.socket() as unused, pytest.raises(BuildError, match="--scheduler"):
+    with socket.socket() as unused, pytest.raises(BuildError, match="`scheduler`"):
         unused.bind(("127.0.0.1", 0))
         build(dump, index, scheduler=f"tcp://127.0.0.1:{unused.getsockname()[1]}")

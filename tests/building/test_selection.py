@@ -111,13 +111,13 @@ def test_without_links_the_cap_keeps_the_longest(index):
 
 
 def test_a_small_wiki_is_told_which_options_to_change(dump, index):
-    with pytest.raises(SourceError, match=r"wiki\.xml.*under 100 words \(--min-words\).*--select all"):
+    with pytest.raises(SourceError, match=r"wiki\.xml.*under 100 words \(--min-words\).*`select=.all.`"):
         build(dump, index)
-    with pytest.raises(SourceError, match=r"wiki\.xml.*--min-df 1"):
+    with pytest.raises(SourceError, match=r"wiki\.xml.*`min_df=1`"):
         build(dump, index, min_words=0, max_concepts=2)
     short, rare = build(dump, index, min_words=35).advice
-    assert "--min-words 0" in short
-    assert "--min-df 1" in rare
+    assert "`min_words=0`" in short
+    assert "`min_df=1`" in rare
     assert build(dump, index, overwrite=True, **NO_THRESHOLDS).advice == []
 
 

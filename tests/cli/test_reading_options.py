@@ -1,6 +1,7 @@
 """Every command that reads a file takes the same options, and its messages name them."""
 
 import json
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -81,3 +82,11 @@ def test_a_message_names_the_option_or_the_keyword(run, tmp_path):
     assert "'`kind`', 'said'. Choose with --text-column" in run("classify --labels cat,bank --file a.csv").stderr
     build(path, tmp_path / "made", text_column="said")
     assert len(ESA(tmp_path / "made")) == 1
+
+
+def test_a_keywords_value_is_written_as_the_option_takes_it(run, small_index):
+    write(Path("a.csv"), "title,text\nCat,cats purr\n")
+    assert "Use --min-df 1, or --select all." in run("build a.csv --index made --min-df 2").stderr
+    assert "Use --overwrite to replace it" in run(f"build a.csv --index {small_index}").stderr
+    message = run(f"compare cat dog --index-b {small_index} --alignment titles.csv --languages en").stderr
+    assert "as in --languages en,es," in message

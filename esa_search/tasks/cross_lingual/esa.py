@@ -59,7 +59,7 @@ class CrossLingualESA:
             if not isinstance(esa, ESA):
                 raise InputError(f"CrossLingualESA takes two ESA objects, not {esa!r:.60}. Wrap it: ESA(index).")
         if languages is not None and (isinstance(languages, str) or len(languages) != 2):
-            raise InputError(f'languages must be two codes, such as ("en", "es"), not {languages!r:.60}.')
+            raise InputError(f'Give two codes, as in `languages=("en", "es")`, not {languages!r:.60}.')
         a, b = esa_a.knowledge, esa_b.knowledge
         languages_of_both = languages or (a.index.notes.language, b.index.notes.language)
         pairs = align(

@@ -44,7 +44,7 @@ def linked_concepts(path: Path, a: KnowledgeBase, b: KnowledgeBase, languages: t
     if languages[0] is None or languages[1] is None:
         raise InputError(
             f"{path} names pages by language, and an index that esa did not build records none. "
-            "Give both, as in --languages en,es (languages=)."
+            'Give both, as in `languages=("en", "es")`.'
         )
     database = _DATABASE.search(head)
     wiki = database[1].decode() if database else path.name.partition("-")[0]

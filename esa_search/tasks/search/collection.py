@@ -190,7 +190,7 @@ def _in_mode(scores: DocumentScores, mode: str) -> Array:
 
 def _as_mode(mode: Any) -> str:
     if not isinstance(mode, str) or mode.lower() not in MODES:
-        raise InputError(f"mode must be {', '.join(map(repr, MODES[:-1]))} or {MODES[-1]!r}, not {mode!r:.40}.")
+        raise InputError(f"`mode` must be {', '.join(map(repr, MODES[:-1]))} or {MODES[-1]!r}, not {mode!r:.40}.")
     return mode.lower()
 
 

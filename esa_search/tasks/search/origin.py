@@ -53,8 +53,7 @@ def open_origin(folder: Path, **changes: Any) -> ESA:
     if "index" not in changes:
         if origin["index"] and not Path(origin["index"]).is_dir():
             raise BadIndexError(
-                f"{folder} was made with {origin['index']}, which cannot be found. "
-                "Say where it is with --index (or pass its ESA)."
+                f"{folder} was made with {origin['index']}, which cannot be found. Say where it is with `esa`."
             )
         settings |= {"index": origin["index"] or Location(None), **origin["options"]}
     return ESA(**settings | changes)

@@ -24,7 +24,7 @@ def worker_count(jobs: int | None) -> int:
     if jobs is None or jobs == -1:
         return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     if not isinstance(jobs, Integral) or not 1 <= jobs <= MOST_WORKERS:
-        raise InputError(f"jobs must be a whole number from 1 to {MOST_WORKERS}, not {jobs!r}.")
+        raise InputError(f"`jobs` must be a whole number from 1 to {MOST_WORKERS}, not {jobs!r}.")
     return int(jobs)
 
 

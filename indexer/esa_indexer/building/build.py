@@ -98,7 +98,7 @@ def build(
             # Where every term is kept, titles alone make an index.
             if not (vocabulary.text_term_count if min_df > 1 else vocabulary.terms):
                 advice = (
-                    f"stands in {min_df} concepts. Use --min-df 1, or --select all" if min_df > 1 else "is indexable"
+                    f'stands in {min_df} concepts. Use `min_df=1`, or `select="all"`' if min_df > 1 else "is indexable"
                 )
                 raise SourceError(f"No word of {', '.join(map(describe, opened))} {advice}.")
             SegmentBuilder(shards, chosen, vocabulary, jobs).write(writer, advance)
@@ -113,7 +113,7 @@ def build(
 def _language(asked: str | None, sources: Sequence[Source]) -> str:
     own = {language_code(source.language) for source in sources if source.language and not source.is_dictionary}
     if not asked and len(own) > 1:
-        raise InputError(f"The sources are in several languages ({', '.join(sorted(own))}). Choose with --language.")
+        raise InputError(f"The sources are in several languages ({', '.join(sorted(own))}). Choose with `language`.")
     language = asked or min(own, default="en")
     if language != "en" and any(source.is_dictionary for source in sources):
         raise InputError(f"wordnet is English, and this index is in {language!r}. Leave it out.")

@@ -24,7 +24,7 @@ from esa_indexer.base.extras import require
 from esa_indexer.base.version import __version__
 
 _CONNECT_SECONDS = 10
-_WORKER_DIED = "A worker died, perhaps for lack of memory. Run the build again to resume it, or lower --jobs."
+_WORKER_DIED = "A worker died, perhaps for lack of memory. Run the build again to resume it, or lower `jobs`."
 
 
 class Workers(NamedTuple):
@@ -94,7 +94,7 @@ def _cluster(address: str) -> Iterator[Workers]:
     try:
         client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
-        raise BuildError(f"No Dask scheduler answers at {address} ({error}). Check --scheduler.") from error
+        raise BuildError(f"No Dask scheduler answers at {address} ({error}). Check `scheduler`.") from error
     with client:
         try:
             _check_release(client, address)

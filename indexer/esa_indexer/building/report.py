@@ -96,7 +96,7 @@ def _advise(kept: int, under_thresholds: int, terms: int, rare_terms: int) -> li
     """The paper's thresholds suit a large wiki."""
     advice = []
     if kept < min(_SMALL_INDEX, under_thresholds):
-        advice.append("Most articles were too short or too little linked. --min-words 0 --min-links 0 keeps them.")
+        advice.append("Most articles were too short or too little linked. `min_words=0` with `min_links=0` keeps them.")
     if kept < _SMALL_INDEX and rare_terms > terms:
-        advice.append("In an index this small most words are rare, and were dropped. --min-df 1 keeps them.")
+        advice.append("In an index this small most words are rare, and were dropped. `min_df=1` keeps them.")
     return advice

@@ -51,7 +51,7 @@ class Selection:
 
     def __post_init__(self) -> None:
         if self.select not in (None, "wikipedia", "all"):
-            raise InputError(f"select must be 'wikipedia' or 'all', not {self.select!r}.")
+            raise InputError(f"`select` must be 'wikipedia' or 'all', not {self.select!r}.")
         for option in fields(self)[1:]:
             value, least = getattr(self, option.name), int(option.name == "max_concepts")
             if value is not None and not (isinstance(value, Integral) and least <= int(value) <= _LARGEST_OPTION):
@@ -185,7 +185,7 @@ def _read_candidates(shards: Sequence[ShardFile], stats: SelectionStats) -> list
 
 def _nothing_left(shards: Sequence[ShardFile], stats: SelectionStats) -> SourceError:
     reasons = "; ".join(f"{count:,} {reason}" for reason, count in stats.all_dropped.items())
-    advice = " Use --select all to keep every article." if any(s.rules.articles_only for s in shards) else ""
+    advice = ' Use `select="all"` to keep every article.' if any(s.rules.articles_only for s in shards) else ""
     names = ", ".join(dict.fromkeys(describe(shard.source) for shard in shards))
     return SourceError(
         f"No concept is left of {names}. Dropped: {reasons}.{advice} {list_causes(stats.skipped_files)}".strip()

@@ -38,7 +38,7 @@ def check_destination(folder: Path, kind: str, overwrite: bool) -> None:
             "Give another folder, or delete that one yourself."
         )
     elif not overwrite:
-        raise BuildError(f"{folder} already holds {kind}. Use --overwrite (overwrite=True) to replace it.")
+        raise BuildError(f"{folder} already holds {kind}. Use `overwrite=True` to replace it.")
 
 
 def _kind_in(folder: Path) -> str | None:

@@ -34,8 +34,8 @@ def read_names(
         if not trust:
             raise UntrustedIndexError(
                 f"has a {title.stands_for} in the title field {fields.title!r}, and loading it would run code. "
-                "Choose another with --title-field (title_field=), pass the opened index, "
-                "or, if you trust the index, use --trust (trust=True)"
+                "Choose another with `title_field`, pass the opened index, "
+                "or, if you trust the index, use `trust=True`"
             )
         title = str(segment.stored_fields(doc, trust=True)[fields.title or ""])
     return {TITLE: _as_title(title), URL: url if isinstance(url, str) else None}

@@ -82,7 +82,7 @@ def _explaining_failures(folder: Path, index: Path) -> Iterator[None]:
         yield
     except MemoryError as error:
         raise BuildError(
-            f"Memory ran out while building {index}. Run the build again with lower --jobs or --max-concepts."
+            f"Memory ran out while building {index}. Run the build again with lower `jobs` or `max_concepts`."
         ) from error
     except OSError as error:
         if error.errno in _NO_ROOM:

@@ -46,7 +46,9 @@ def _grouped(parts: list[Any], sources: list[Source], column: str) -> list[Sourc
             raise InputError(f"{part.folder} holds texts too, which have no column {column!r}. Name its tables.")
         (tables if is_table else others).append(source)
     if not tables:
-        raise InputError(f"--group-by {column} needs a table, and no source has columns. Leave it out.")
+        raise InputError(
+            f"`group_by` needs a table with the column {column!r}, and no source has columns. Leave it out."
+        )
     return [group_sources(tables), *others]
 
 

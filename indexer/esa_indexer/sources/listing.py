@@ -134,7 +134,7 @@ def _walk(folder: Path, seen: set[Path]) -> Iterator[Path | SkippedFile]:
         return
     if any(map(INDEX_CONTENTS.fullmatch, names)):
         if len(seen) == 1:
-            raise SourceError(f"{folder} is a Whoosh index, not documents. Query it with --index.")
+            raise SourceError(f"{folder} is a Whoosh index, not documents. Query it with `index`.")
         yield skipped_file(folder, "is a Whoosh index.", UNSUPPORTED)
         return
     for path in (folder / name for name in names if not name.startswith(HIDDEN) and name not in TOOL_FOLDERS):

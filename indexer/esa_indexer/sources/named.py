@@ -19,7 +19,7 @@ def default_index(inputs: Any) -> Path:
     """Where a wiki's index goes when no folder is given."""
     wikis = {item for item in _items(inputs) if _is_name(item) and item != WORDNET}
     if len(wikis) != 1:
-        raise InputError("Say where the index goes, with --index DIR (the second argument of build).")
+        raise InputError("Say where the index goes, with `index`.")
     return data_folder() / wikis.pop()
 
 

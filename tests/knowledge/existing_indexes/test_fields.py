@@ -42,10 +42,10 @@ def test_a_clear_choice_is_made(folder, kinds, text, title):
 @pytest.mark.parametrize(
     ("kinds", "message"),
     [
-        ({"question": TEXT, "answer": TEXT}, "answer, question.*--field"),
-        ({"title": TEXT, "author": TEXT}, "author, title.*--field"),
-        ({"grams": NGRAM, "tags": KEYWORD}, "no text field.*grams, tags.*--field"),
-        ({"body": TEXT, "one": STORED, "two": STORED}, "one, two.*--title-field"),
+        ({"question": TEXT, "answer": TEXT}, "answer, question.*`field`"),
+        ({"title": TEXT, "author": TEXT}, "author, title.*`field`"),
+        ({"grams": NGRAM, "tags": KEYWORD}, "no text field.*grams, tags.*`field`"),
+        ({"body": TEXT, "one": STORED, "two": STORED}, "one, two.*`title_field`"),
     ],
 )
 def test_an_unclear_choice_lists_the_candidates(folder, kinds, message):
@@ -59,7 +59,7 @@ def test_an_unclear_choice_lists_the_candidates(folder, kinds, message):
         ({"field": "bdoy"}, "'bdoy'.*body"),
         ({"field": {"body": 0}}, "above 0"),
         ({"field": {"body": float("nan")}}, "above 0"),
-        ({"field": []}, "field must be"),
+        ({"field": []}, "`field` must be"),
         ({"title_field": "body"}, "stores no field 'body'.*title"),
         ({"analyzer": "english"}, "analyzer must be"),
     ],
@@ -140,7 +140,7 @@ def test_index_names(folder):
     write(folder, ANIMALS_AND_THINGS[:2], indexname="my_pets")
     assert len(ESA(folder)) == 2
     stock = write(folder, indexname="all")
-    with pytest.raises(BadIndexError, match=r"all, my_pets.*--index-name"):
+    with pytest.raises(BadIndexError, match=r"all, my_pets.*`index_name`"):
         ESA(folder)
     assert (len(ESA(folder, index_name="my_pets")), len(ESA(stock))) == (2, 10)
 

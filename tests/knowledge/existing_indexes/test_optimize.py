@@ -80,7 +80,7 @@ def test_nothing_is_overwritten_unasked(folder, copy):
     with pytest.raises(InputError, match="being copied"):
         optimize(folder, folder / ".." / folder.name, overwrite=True)
     optimize(folder, copy)
-    with pytest.raises(BuildError, match="--overwrite"):
+    with pytest.raises(BuildError, match="`overwrite=True`"):
         optimize(folder, copy)
     assert optimize(folder, copy, overwrite=True) == 10
 

@@ -174,7 +174,7 @@ def test_owners_classes_are_refused_and_each_way_on_works(folder, owner, name):
     )
     write(folder, schema=layout(title=fields.STORED, body=prose(analyzer)))
     expected = ESA(write(folder.with_name("stock"), schema=plain_schema(analysis.StandardAnalyzer())))
-    with pytest.raises(UntrustedIndexError, match=rf"their_app\.{name}\b.*opened.*analyzer=.*--trust"):
+    with pytest.raises(UntrustedIndexError, match=rf"their_app\.{name}\b.*opened.*analyzer=.*`trust=True`"):
         ESA(folder)
     for esa in ESA(index.open_dir(folder)), ESA(folder, analyzer=analyzer), ESA(folder, trust=True):
         assert_same_scores(esa, expected)
@@ -212,5 +212,5 @@ def test_an_owners_codec(folder, owner):
 def test_an_owners_class_as_the_title(folder, owner):
     write(folder, [(owner.Name(), "purrs")], fields.Schema(title=fields.STORED, body=fields.TEXT))
     assert ESA(folder, trust=True).titles == ["A name"]
-    with pytest.raises(UntrustedIndexError, match=r"their_app\.Name.*--title-field"):
+    with pytest.raises(UntrustedIndexError, match=r"their_app\.Name.*`title_field`"):
         ESA(folder)

@@ -134,7 +134,7 @@ def test_groups_span_files_and_spellings(tmp_path):
 
 
 def test_texts_have_no_column_to_group_by(tmp_path):
-    with pytest.raises(InputError, match="--group-by topic needs a table"):
+    with pytest.raises(InputError, match="`group_by` needs a table"):
         sources_of(write(tmp_path / "a.md", "words"), group_by="topic")
 
 

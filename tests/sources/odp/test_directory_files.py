@@ -101,7 +101,7 @@ LONG = {f"Science/Topic_{n}": sites(f"word{n}x", 5) for n in range(300)}
 )
 def test_a_file_that_is_cut_short_needs_allow_partial(whole, tmp_path):
     paths = write(tmp_path, {"cut": whole[: len(whole) * 3 // 4]})
-    with pytest.raises(SourceError, match=r"cut is cut short.*--allow-partial"):
+    with pytest.raises(SourceError, match=r"cut is cut short.*`allow_partial=True`"):
         read(paths)
     assert 50 < len(read(paths, allow_partial=True)[0]) < len(LONG)
 
@@ -112,7 +112,7 @@ def test_a_file_that_is_cut_short_needs_allow_partial(whole, tmp_path):
         (STRUCTURE, "lists no sites. Give content.rdf.u8"),
         (TABLES["rdf-Top-s.tsv"], "lists no sites"),
         (TABLES["rdf-Top-c.tsv"], r"not their categories. Give the \*-s.tsv"),
-        (content_rdf({"World/Deutsch": sites("wort", 5)}), "--all-languages"),
+        (content_rdf({"World/Deutsch": sites("wort", 5)}), "`all_languages=True`"),
         (CONTENT[:-7] + b"x" * (dmoz.MAX_RECORD_BYTES + 1), "over 16 MB"),
     ],
     ids=range(5),

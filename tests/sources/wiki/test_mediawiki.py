@@ -112,7 +112,7 @@ def test_a_broken_download_is_refused_unless_allowed(tmp_path, name):
     pages = [page(title, random.Random(title).randbytes(2000).hex()) for title in TITLES]
     (write_multistream if "multi" in name else write_dump)(path, pages)
     path.write_bytes(path.read_bytes()[: path.stat().st_size * 5 // 6])
-    with pytest.raises(SourceError, match=r"cut short.*--allow-partial"):
+    with pytest.raises(SourceError, match=r"cut short.*`allow_partial=True`"):
         read(path)
     found = titles(path, allow_partial=True)
     assert 100 < len(found) < 300

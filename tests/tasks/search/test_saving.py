@@ -65,7 +65,7 @@ def test_other_folders_are_no_collections(small_index, tmp_path):
 
 def test_only_a_collection_is_overwritten_and_only_when_asked(notes, small_index, small_esa, tmp_path):
     Collection.build(notes, tmp_path / "made", small_esa)
-    with pytest.raises(BuildError, match="--overwrite"):
+    with pytest.raises(BuildError, match="`overwrite=True`"):
         Collection.build(notes[:1], tmp_path / "made", small_esa)
     with pytest.raises(SourceError, match="no documents"):
         Collection.build([("Blank", " ")], tmp_path / "made", small_esa, overwrite=True)

@@ -60,7 +60,7 @@ def untrusted(name: str, where: str) -> UntrustedIndexError:
     return UntrustedIndexError(
         f"{where} needs {name}, which is not part of stock Whoosh, and loading it would run code. "
         "Pass the index opened by its own application, or its analyzer as analyzer=; "
-        "or, if you trust the index, use --trust (trust=True)."
+        "or, if you trust the index, use `trust=True`."
     )
 
 

@@ -98,7 +98,6 @@ def _newest(files: IndexFiles, index_name: str | None) -> tuple[str, int]:
     name = index_name or (MAIN if MAIN in found or len(found) > 1 else min(found))
     if name not in found:
         raise BadIndexError(
-            f"{files} has no index named {name}. Choose among {', '.join(sorted(found))} "
-            "with --index-name (index_name=)."
+            f"{files} has no index named {name}. Choose among {', '.join(sorted(found))} with `index_name`."
         )
     return name, found[name]

@@ -59,7 +59,7 @@ def _load(database: DirectoryDatabase, paths: Sequence[Path], crawls: list[Path]
             with _opened(path, allow_partial) as file:
                 yield from crawl.read(file)
         if not crawl.page_count:
-            raise SourceError(f"--pages ({crawls[0]}) holds no page of a listed site. Crawl the directory's own URLs.")
+            raise SourceError(f"`pages` ({crawls[0]}) holds no page of a listed site. Crawl the directory's own URLs.")
 
 
 @contextmanager
@@ -69,14 +69,14 @@ def _opened(path: Path, allow_partial: bool) -> Iterator[InputFile]:
             yield file
     except CutShortError as error:
         if not allow_partial:
-            raise CutShortError(f"{error} Or use what there is with --allow-partial.") from error
+            raise CutShortError(f"{error} Or use what there is with `allow_partial=True`.") from error
 
 
 def _why_no_sites(database: DirectoryDatabase, path: Path) -> str:
     if database.unplaced_sites:
         return f"{path} lists sites but not their categories. Give the *-s.tsv files too."
     if database.foreign_sites:
-        return f"{path} lists no sites in English. Add --all-languages."
+        return f"{path} lists no sites in English. Add `all_languages=True`."
     return f"{path} lists no sites. Give content.rdf.u8 or the *-c.tsv files too."
 
 

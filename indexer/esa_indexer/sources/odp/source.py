@@ -38,10 +38,10 @@ def _crawl_files(path: Path) -> list[Path]:
     """The WARC files at `path`. They are checked now, because they are read last."""
     files = sorted(path.rglob("*.warc*")) if path.is_dir() else [path]
     if not files:
-        raise SourceError(f"{path} holds no WARC files. Give --pages a .warc or .warc.gz file.")
+        raise SourceError(f"{path} holds no WARC files. Give `pages` a .warc or .warc.gz file.")
     for file in files:
         if not read_head(file).startswith(b"WARC/"):
-            raise SourceError(f"{file} is not a WARC file. Give --pages what wget --warc-file wrote.")
+            raise SourceError(f"{file} is not a WARC file. Give `pages` what wget --warc-file wrote.")
     return files
 
 

@@ -23,7 +23,7 @@ Chunk = tuple[bytes, int]
 def cut_short(path: Path) -> CutShortError:
     return CutShortError(
         f"{path} is cut short: it ends in the middle of the dump. "
-        "Download it again, or pass --allow-partial to use the pages that it has."
+        "Download it again, or pass `allow_partial=True` to use the pages that it has."
     )
 
 

@@ -102,7 +102,7 @@ def test_an_endless_listing_is_refused(mirror, fetch):
 
 @pytest.mark.parametrize("address", ["", "127.0.0.1", "file:///dumps", "http://", "http://127.0.0.1:port"])
 def test_a_mirror_must_be_a_web_address(address, folder):
-    with pytest.raises(InputError, match="--mirror must be a web address"):
+    with pytest.raises(InputError, match="`mirror` must be a web address"):
         fetch_dump("simplewiki", folder, address)
 
 

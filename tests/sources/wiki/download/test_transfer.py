@@ -128,7 +128,7 @@ def test_lasting_failures_end_with_the_cause(fault, attempts, message, mirror, p
 def test_a_server_that_is_down_is_reported_after_few_attempts(mirror, folder, pauses):
     with serve_mirror() as stopped:
         pass
-    with pytest.raises(DownloadError, match="Check the network or --mirror"):
+    with pytest.raises(DownloadError, match="Check the network or `mirror`"):
         fetch_dump("simplewiki", folder, stopped.url)
     assert pauses == [1, 2]
 

@@ -40,7 +40,7 @@ def newest_dump(server: Server, wiki: str) -> list[DumpFile]:
         if listed and len(parts) == len(listed):
             return parts
     raise DownloadError(
-        f"{server.name} has no complete dump of {wiki}. Check the wiki's name, or use another --mirror."
+        f"{server.name} has no complete dump of {wiki}. Check the wiki's name, or use another `mirror`."
     )
 
 
@@ -57,7 +57,7 @@ def _content_exports(server: Server, wiki: str) -> Iterator[list[DumpFile]]:
                 # To pass over it would make part of a wiki look like all of it.
                 raise DownloadError(
                     f"{server.name}/{folder}SHA256SUMS lists {name[:100]!r}, which is no part of this dump. "
-                    "Use another --mirror."
+                    "Use another `mirror`."
                 )
         yield [by_first_page[key] for key in sorted(by_first_page)]
 

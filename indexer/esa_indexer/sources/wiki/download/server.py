@@ -68,7 +68,7 @@ class Server:
                 for chunk in response.iter_bytes() if response.is_success else ():
                     data += chunk
                     if len(data) > MAX_TEXT_BYTES:
-                        raise DownloadError(f"{self.name}/{path} is too long for a list of dumps. Check --mirror.")
+                        raise DownloadError(f"{self.name}/{path} is too long for a list of dumps. Check `mirror`.")
             return data.decode(errors="replace")
 
         return self.retrying(read, path)
@@ -94,7 +94,7 @@ class Server:
                 remedy = "Set ESA_CONTACT to your email address, or" if status == 403 else "Try again, or"
                 raise DownloadError(
                     f"{self.name}/{path} answered HTTP {status} {response.reason_phrase}. "
-                    f"{remedy} use another --mirror."
+                    f"{remedy} use another `mirror`."
                 )
             yield response
 
@@ -112,9 +112,9 @@ class Server:
         except socksio.SOCKSError as error:
             raise DownloadError(f"The proxy does not answer as SOCKS5 ({error}). {_PROXY_ADVICE}.") from error
         except httpx.HTTPError as error:
-            remedy = "Check the network or --mirror, and any proxy, then run the command again; it will resume."
+            remedy = "Check the network or `mirror`, and any proxy, then run the command again; it will resume."
             if isinstance(error, BusyError):
-                remedy = "Run the command again later, or with another --mirror; it will resume."
+                remedy = "Run the command again later, or with another `mirror`; it will resume."
             raise DownloadError(
                 f"{self.name}/{path} could not be fetched ({_cause(error)}). {remedy}{self._on_contact(error)}"
             ) from error
@@ -160,7 +160,7 @@ def _retry_after(response: httpx.Response) -> float:
 
 
 def _mirror_url(mirror: str) -> httpx.URL:
-    advice = "--mirror must be a web address that starts with https:// or http://."
+    advice = "`mirror` must be a web address that starts with https:// or http://."
     try:
         url = httpx.URL(mirror.strip())
     except httpx.InvalidURL as error:

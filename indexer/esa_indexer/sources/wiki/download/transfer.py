@@ -38,7 +38,7 @@ class Transfer:
             self._partial.unlink()
         raise DownloadError(
             f"{self._server.name}/{self._part.path} failed its {self._part.algorithm} checksum twice, "
-            "and was discarded. Try again later, or use another --mirror."
+            "and was discarded. Try again later, or use another `mirror`."
         )
 
     def _continue(self, advance: Callable[[int], object]) -> bool:
