@@ -67,7 +67,8 @@ class Vectors:
     def relatedness(self, others: "Vectors") -> Array:
         """Of each text to the one at its position in `others`, which must number their concepts alike."""
         dots, squares = np.empty(len(self)), np.empty((2, len(self)))
-        self._run(kernels.pair_dots, tuple(others.terms), tuple(others.term_vectors), dots, squares)
+        arguments = tuple(others.terms), tuple(others.term_vectors), dots, squares
+        self._run(kernels.pair_dots, *arguments, other_terms=len(others.terms.ids))
         return relatedness(dots, *map(Residuals.of, squares, (self.projections(), others.projections())))
 
     def factorised(self) -> tuple[Rows, Array]:
@@ -86,7 +87,7 @@ class Vectors:
         """About how long a kernel takes over so many terms' vectors."""
         return term_count * min(_TYPICAL_VECTOR_SIZE, self.width)
 
-    def _run(self, kernel: Kernel, *arguments: Any) -> None:
-        steps = self.steps_for(len(self.terms.ids)) + arguments[-1].size
+    def _run(self, kernel: Kernel, *arguments: Any, other_terms: int = 0) -> None:
+        steps = self.steps_for(len(self.terms.ids) + other_terms) + arguments[-1].size
         with self._sums.borrow() as sums:
             kernel(tuple(self.terms), tuple(self.term_vectors), sums, *arguments, steps=steps)
