@@ -5,10 +5,11 @@ import copy
 from collections.abc import Callable
 from typing import Any
 
-from anyio import CancelScope, CapacityLimiter, to_thread
+from anyio import CancelScope, CapacityLimiter, from_thread, to_thread
 from starlette.requests import Request
 from starlette.responses import Response
 
+from esa_indexer.base.threads import checkpoint
 from esa_search.esa import ESA
 from esa_search.web.answers import json_response, refusal
 
@@ -40,12 +41,17 @@ class Lanes:
         watcher = asyncio.create_task(_cancel_on_disconnect(request, wanted))
         try:
             with wanted:
-                return await to_thread.run_sync(lambda: json_response(work(esa)), limiter=turns)
+                return await to_thread.run_sync(_work_while_wanted, work, esa, limiter=turns)
         except asyncio.CancelledError:
             return refusal(503, "The server is stopping.")
         finally:
             watcher.cancel()
         return Response(status_code=_CLIENT_CLOSED_REQUEST)
+
+
+def _work_while_wanted(work: Work, esa: ESA) -> Response:
+    checkpoint.set(from_thread.check_cancelled)  # in a context that anyio copied for this call
+    return json_response(work(esa))
 
 
 async def _cancel_on_disconnect(request: Request, scope: CancelScope) -> None:

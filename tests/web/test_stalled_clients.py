@@ -11,6 +11,7 @@ from http.client import HTTPResponse, IncompleteRead
 
 import pytest
 
+from esa_search.tasks.classification import refinement
 from esa_search.web import connections, lanes, limits, server, stoppable
 
 GET = b"GET /api/concepts?text=purrs HTTP/1.1\r\nHost: localhost\r\n\r\n"
@@ -195,6 +196,20 @@ def test_a_running_batch_stops_once_its_client_has_gone(client, connect, service
     gate.opened.set()
     assert client.post("/api/relatedness", json={"a": "cat", "b": "dog"}).status_code == 200  # next in the lane
     assert len(gate.calls) == 1
+
+
+def test_refining_stops_once_its_client_has_gone(client, connect, service, monkeypatch):
+    rounds, most_confident = [], refinement._most_confident
+    monkeypatch.setattr(refinement, "_most_confident", lambda scores: rounds.append(1) or most_confident(scores))
+    gate = Gate(monkeypatch, service, "classify")
+    body = {"texts": TEXTS, "labels": ["cat", "bank"], "refine": True}
+    connection = connect(client, post("classify", **body))
+    wait_until(lambda: gate.calls)
+    leave(connection)
+    client.get("/api/info")
+    gate.opened.set()
+    assert client.post("/api/classify", json=body).status_code == 200
+    assert len(rounds) == refinement._ROUNDS  # those of the second request alone
 
 
 def test_a_running_batch_stops_with_the_server(serving, connect, service, monkeypatch):

@@ -6,6 +6,7 @@ import numpy as np
 from xxhash import xxh3_64_intdigest
 
 from esa_indexer.base.rows import Array, Rows, divide, from_dense, stack
+from esa_indexer.base.threads import checkpoint
 from esa_indexer.base.top_k import top_k_by_row
 from esa_search.scoring.cosine import Residuals
 from esa_search.scoring.vectors import Vectors
@@ -85,6 +86,7 @@ class RidgeRegression:
         return list(blocks(len(classes.projections), max(self._vectors.shape)))
 
     def _times(self, by_concept: Array) -> Array:
+        checkpoint.get()()
         return self._terms @ (self._vectors @ by_concept)
 
     def _transposed_times(self, by_text: Array) -> Array:

@@ -4,6 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from itertools import chain, islice
 from numbers import Integral
 from operator import call
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
 MOST_WORKERS = 1024
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+checkpoint: ContextVar[Callable[[], None]] = ContextVar("checkpoint", default=lambda: None)
+"""Long work that its caller cannot cut into chunks calls this now and then. The caller's may raise, to stop it."""
 
 
 def worker_count(jobs: int | None) -> int:
