@@ -11,6 +11,7 @@ import orjson
 from esa_search.cli.output import printable
 
 _FORMULA_START = re.compile(r"[ ]*[=+\-@\"]")
+_FORMULA_LINE = re.compile(f"\n{_FORMULA_START.pattern}")
 
 
 def write_tsv(header: Sequence[str], chunks: Iterable[Sequence[Sequence[Any]]]) -> None:
@@ -38,6 +39,6 @@ def _cells(values: Sequence[Any]) -> Iterable[str]:
         return map(str, values)
     if not "".join(values).isprintable():
         values = [*map(printable, values)]
-    if {text[:1] for text in values}.isdisjoint(' =+-@"'):
+    if not _FORMULA_LINE.search("\n".join(["", *values])):
         return values
     return (f"'{text}" if _FORMULA_START.match(text) else text for text in values)

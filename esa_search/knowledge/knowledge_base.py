@@ -22,6 +22,7 @@ from esa_search.knowledge.fields import FieldSpec, choose_fields
 from esa_search.knowledge.location import Location
 
 _POSTINGS_PER_LOOK_UP = 50  # what finding a term costs, in postings read
+_FEW_POSTINGS = 8 * POSTINGS_AT_ONCE
 _MOST_TOKENS_HASHED = 100_000
 _SAMPLE = "The Wi-Fi cafés are opening in 2020"
 
@@ -135,6 +136,8 @@ class KnowledgeBase:
 
     def in_runs(self, terms: Sequence[bytes]) -> Iterator[Sequence[bytes]]:
         """`terms`, cut into runs whose postings are few enough to read at once."""
+        if 0 < len(terms) * self.size <= _FEW_POSTINGS:  # spares a single look-up finding each term twice
+            return iter([terms])
         field = next(iter(self.fields.text))
         sizes = self.index.dfs(field, self.analyzers.in_field(field, terms)) + _POSTINGS_PER_LOOK_UP
         return (terms[first:stop] for first, stop in runs(sizes, POSTINGS_AT_ONCE))

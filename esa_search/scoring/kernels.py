@@ -131,6 +131,12 @@ def pair_dots(
 
 
 @Kernel
+def row_dots(rows: Sparse, dense: Array, dots: Array) -> None:
+    for row in range(len(dots)):
+        dots[row] = _dot(rows, row, dense)
+
+
+@Kernel
 def squared_norms(terms: Sparse, vectors: Sparse, sums: Array, squares: Array) -> None:
     for text in range(len(squares)):
         _add(terms, text, vectors, sums)

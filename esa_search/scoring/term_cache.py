@@ -9,6 +9,7 @@ import numpy as np
 
 from esa_indexer.analysis import TermCounter
 from esa_indexer.base.rows import Array, Rows, grown
+from esa_search.scoring import kernels
 from esa_search.scoring.weighting import Weighting
 
 _BYTES_PER_ENTRY = 8
@@ -75,12 +76,13 @@ class TermCache:
 
     def projections(self, texts: Rows, terms: CachedTerms) -> Array:
         """For what `weigh` gave. A look-up needs none, and so never waits for the background."""
-        if not self._weighting.recipe.background:
-            return np.zeros(texts.row_count)
-        if terms.projection_count <= texts.ids.max(initial=0):
-            with self._lock:
-                terms.add_new_projections()
-        return texts.dots(terms.projections)
+        projections = np.zeros(texts.row_count)
+        if self._weighting.recipe.background:
+            if terms.projection_count < terms.term_count:
+                with self._lock:
+                    terms.add_new_projections()
+            kernels.row_dots(tuple(texts), terms.projections, projections, steps=len(texts.ids))
+        return projections
 
 
 def _unlock_in_child() -> None:

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from esa_indexer.index.whoosh_format import checksums
+from esa_indexer.index.whoosh_format import checksums, term_table
 from esa_search import ESA, BadIndexError, Collection, Document, build, optimize
 from support.corpus import ANIMALS_AND_THINGS, random_documents
 
@@ -61,7 +61,8 @@ def test_no_flipped_bit_changes_a_result_silently(kind, tmp_path, monkeypatch):
 def test_a_look_up_checks_all_that_it_reads(tmp_path, monkeypatch):
     """Every byte of the term table in turn, for a call that never reads all of it."""
     monkeypatch.setattr(checksums, "_PAGE_BITS", 4)
-    monkeypatch.setattr("esa_indexer.index.whoosh_format.term_table._LONGEST_OWN_EXTRAS", 128)
+    monkeypatch.setattr(term_table, "_LONGEST_OWN_EXTRAS", 128)
+    monkeypatch.setattr(term_table, "_BYTES_CHECKED_PER_TERM", 0)
     folder = build([("Cat", "purrs purrs fur"), ("Dog", "fur")], tmp_path / "index").index
     (table,) = folder.glob("*.trm")
     expected = ESA(folder).concepts("cat purrs fur dog")

@@ -32,11 +32,16 @@ class CheckedFile:
         if checksums is not None and len(checksums) != pages:
             raise ValueError("its size has changed")
         self._unchecked = bytearray([checksums is not None]) * pages
+        self.needs_checks = checksums is not None
+        """False once all of the file is known to be whole, so that a tight loop can skip its calls."""
 
-    def check(self, start: int = 0, stop: int | None = None) -> None:
+    def check_whole(self) -> None:
+        self.check(0, len(self.data))
+        self.needs_checks = False
+
+    def check(self, start: int, stop: int) -> None:
         """Call this before trusting the bytes from `start` up to `stop`."""
-        stop_page = len(self._unchecked) if stop is None else (stop - 1 >> _PAGE_BITS) + 1
-        page = start >> _PAGE_BITS
+        page, stop_page = start >> _PAGE_BITS, (stop - 1 >> _PAGE_BITS) + 1
         while (page := self._unchecked.find(1, page, stop_page)) >= 0:
             if self._checksums is not None and _checksum(self.data, page) != self._checksums.item(page):
                 raise ValueError("it fails its checksum")

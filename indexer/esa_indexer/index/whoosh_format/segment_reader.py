@@ -81,7 +81,7 @@ class SegmentReader:
         """Finds now the damage that queries would find later."""
         for ending, file in {".trm": self._term_file, ".pst": self._postings}.items():
             with self._reading(ending):
-                file.check()
+                file.check_whole()
         for ending in _SIDE_ENDINGS:
             self.side_file(ending)
 

@@ -28,6 +28,7 @@ _BUCKETS = 256
 _MAGIC = b"HSH3"
 _HEADER_SIZE = 13
 _LONGEST_OWN_EXTRAS = 1 << 14
+_BYTES_CHECKED_PER_TERM = 1 << 15  # a slot's page and a record's
 _HASHES = [lambda key: int.from_bytes(hashlib.md5(key, usedforsecurity=False).digest()[-4:]), zlib.crc32]
 _CRC = 1  # stock Whoosh writes MD5 and reads either; this one is five times as quick
 _INLINE_POSTINGS_AT, _INFO_SIZE = 23, TERM_INFO.itemsize
@@ -48,9 +49,9 @@ class TermEntry(NamedTuple):
 
 class TermTable:
     def __init__(self, file: CheckedFile) -> None:
-        data, self._check = file.data, file.check
+        data, self._file = file.data, file
         file.check(0, _HEADER_SIZE)
-        file.check(len(data) - 4)
+        file.check(len(data) - 4, len(data))
         if data[:4] != _MAGIC:
             raise ValueError("it is no term table")
         self.data = data
@@ -75,6 +76,8 @@ class TermTable:
         return 0 if last.inline else last.offset + last.size
 
     def find(self, field: str, terms: Sequence[bytes]) -> list[TermEntry | None]:
+        if len(terms) * _BYTES_CHECKED_PER_TERM > len(self.data):
+            self._file.check_whole()
         prefix = self._prefixes.get(field)
         return [self._find(prefix + term) for term in terms] if prefix else [None] * len(terms)
 
@@ -82,7 +85,7 @@ class TermTable:
         """The field's terms, in order, that stand in at least so many documents, deleted ones included."""
         if field not in self._prefixes:
             return []
-        self._check()
+        self._file.check_whole()
         records = self._records.astype(np.int64)
         records = records[self._numbers(records + 8, ">u2") == int.from_bytes(self._prefixes[field])]
         ends = records + 8 + self._numbers(records, ">i4")
@@ -95,18 +98,20 @@ class TermTable:
         return at_every_byte[positions]
 
     def _find(self, key: bytes) -> TermEntry | None:
-        data = self.data
+        data, file = self.data, self._file
         key_hash = self._hash(key)
         bucket, slots = self._buckets[key_hash & 255]
         home = key_hash >> 8
         for probe in range(home, home + slots):
             slot = bucket + probe % slots * 12
-            self._check(slot, slot + 12)
+            if file.needs_checks:
+                file.check(slot, slot + 12)
             slot_hash, record = _unpack_slot(data, slot)
             if not record:
                 break
             if slot_hash == key_hash:
-                self._check(record, record + 8 + len(key) + _INFO_SIZE)
+                if file.needs_checks:
+                    file.check(record, record + 8 + len(key) + _INFO_SIZE)
                 if data[record + 8 : record + 8 + _unpack_sizes(data, record)[0]] == key:
                     return self._entry(record)
         return None
