@@ -2,12 +2,15 @@
 
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from itertools import chain, islice, tee
 from pathlib import Path
 from typing import Any
 
 import click
 
+from esa_indexer.base.errors import SourceError
 from esa_indexer.io.file_options import FileOptions
 from esa_indexer.io.table import has_table_suffix
 from esa_search.cli.options import esa_options, json_option, k_option, reading_options
@@ -15,7 +18,8 @@ from esa_search.cli.output import joined_titles, name_unknown, notice, print_tab
 from esa_search.cli.streams import write_json_array, write_tsv
 from esa_search.esa import ESA
 from esa_search.files import read_texts
-from esa_search.files.labels import read_examples, read_labels, split_label
+from esa_search.files.labels import is_label_table, read_examples, read_labels, split_label
+from esa_search.files.texts import has_column
 from esa_search.results.classification import Classification
 from esa_search.tasks.classification.by_examples import ESAClassifier
 from esa_search.tasks.classification.by_labels import label_scorer
@@ -34,6 +38,10 @@ _UNLABELLED_EXAMINED = 100
 )
 @click.option("--examples", metavar="FILE", help="Learn the labels from a table with columns text and label.")
 @click.option("--label-column", default="label", metavar="NAME", help="The examples' column of labels.")
+@click.option(
+    "--labels-header/--no-labels-header", default=None,
+    help="Whether the labels or examples have a header. --header is for the texts, if they are a table.",
+)  # fmt: skip
 @click.option("--file", metavar="FILE", help="A text on each line, or a table. [default: standard input]")
 @click.option("--text-column", metavar="NAME", help="The column of texts in the tables.")
 @click.option("--refine", is_flag=True, help="Adapt the labels to the texts, which are then all read first.")
@@ -48,6 +56,7 @@ def command(
     labels_file: Path | None,
     examples: str | None,
     label_column: str,
+    labels_header: bool | None,
     file: str | None,
     text_column: str | None,
     refine: bool,
@@ -75,17 +84,26 @@ def command(
     if typed and file is not None:
         raise click.UsageError("Give texts or --file, not both.")
     options = FileOptions(**reading)
-    if (labels_file or examples) and text_column is None and not has_table_suffix(Path(file or "-")):
-        reading = {"encoding": options.encoding}  # The others are meant for the table, and the texts stay lines.
-    given: Iterable[str] = texts if typed else _read(file, text_column, reading)
+    has_label_table = examples is not None or (labels_file is not None and is_label_table(labels_file, options))
+    if has_label_table and (typed or not _is_table(file, text_column, options, examples is not None)):
+        # The options are meant for that table, and the texts stay lines.
+        header_keyword, column, reading = "header", None, {"encoding": options.encoding}
+    else:
+        header_keyword, column, options = "labels_header", text_column, replace(options, header=None)
+    if labels_header is not None:
+        options = replace(options, header=labels_header)
+    given: Iterable[str] = texts if typed else _read(file, column, reading)
     if examples is None:
-        labels = _labels(label, names, labels_file, options)
+        with _advising(header_keyword):
+            labels = _labels(label, names, labels_file, options)
         esa, unlabelled = ESA(**opening), list(given) if refine else []
         scorer = label_scorer(esa.interpreter, labels, unlabelled, esa.jobs)
         given = unlabelled or given
     else:
+        with _advising(header_keyword):
+            labelled = read_examples(examples, text_column, label_column, options)
         esa = ESA(**opening)
-        scorer = ESAClassifier(esa).fit(*read_examples(examples, text_column, label_column, options)).scorer()
+        scorer = ESAClassifier(esa).fit(*labelled).scorer()
     given, echoed = tee(given)
     results = scorer.classify(given, k, explain_now=True)
     chunks = _noting_unlabelled(esa, ((list(islice(echoed, len(chunk))), chunk) for chunk in results))
@@ -95,6 +113,23 @@ def command(
         _print_aligned(chunks)
     else:
         write_tsv(("label", "score", "concepts", "text"), map(_as_columns, chunks))
+
+
+def _is_table(file: str | None, column: str | None, options: FileOptions, has_examples: bool) -> bool:
+    """Whether the texts are a table. Beside a .txt file that lacks it, `column` is the examples' alone."""
+    path = Path(file or "-")
+    if column is None or not has_examples or path.suffix.lower() != ".txt" or not path.is_file():
+        return column is not None or has_table_suffix(path)
+    return has_column(path, column, options)
+
+
+@contextmanager
+def _advising(header_keyword: str) -> Iterator[None]:
+    """Advice to give --header would, beside a table of texts, act on the wrong file."""
+    try:
+        yield
+    except SourceError as error:
+        raise SourceError(str(error).replace("`header=", f"`{header_keyword}=")) from error
 
 
 def _labels(described: tuple[str, ...], names: str | None, file: Path | None, options: FileOptions) -> dict[str, str]:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from esa_indexer.base.errors import InputError, SourceError
+from esa_indexer.io.cells import as_text
 from esa_indexer.io.compression import plain_name
 from esa_indexer.io.file_options import AUTOMATIC, FileOptions
 from esa_indexer.io.header import ExpectedColumns, Match, holds_numbers
@@ -23,7 +24,7 @@ _DESCRIPTION_COLUMNS = ("description", "keywords", "words", "definition", "text"
 # Words that head a column more often than they are, or describe, a label.
 _KIND_OF_LABEL = re.compile(
     r".*(label|name|class|categor(y|ie)|topic|department|team|queue|group|type|kind|tag|theme|subject|genre|intent"
-    r"|section|area|code|title)(e?s)?|id"
+    r"|section|area|code|title|sentiment|polarit(y|ie)|industr(y|ie)|sector|status|priorit(y|ie)|reason)(e?s)?|id"
 )
 _KIND_OF_DESCRIPTION = re.compile(
     r"\b(desc|description|keyword|word|term|definition|meaning|example|note|comment|hint|synonym|phrase|detail)s?\b",
@@ -111,15 +112,20 @@ def read_examples(
     return texts, labels
 
 
+def is_label_table(path: Path, options: FileOptions) -> bool:
+    return plain_name(path).suffix.lower() != ".json" and (has_table_suffix(path) or bool(options.delimiter))
+
+
 def _pairs(path: Path, options: FileOptions) -> list[tuple[str, str]]:
-    if plain_name(path).suffix.lower() == ".json" or not (has_table_suffix(path) or options.delimiter):
+    if not is_label_table(path, options):
         with open_text(path, options.encoding) as file:
             if not holds_json(file, options):
-                return [split_label(line) for line in file.read().split("\n") if line.strip()]
+                return _without_header([split_label(line) for line in file.read().split("\n") if line.strip()], options)
             if _is_one_object(file.start):
                 value = parse_json(read_whole(file), f"{file.label}, line", 1, unique_keys=True)
-                if all(isinstance(text, str) for text in value.values()):
-                    return list(value.items())
+                has_columns = find_column(list(value), (*_NAME_COLUMNS, "columns")) is not None
+                if all(isinstance(text, str if has_columns else (str, list)) for text in value.values()):
+                    return [(name, as_text(text)) for name, text in value.items()]
     expected = LabelColumns()
     with open_table(path, options, expected) as table:
         header = table.read_header(expected, options.header)
@@ -129,6 +135,15 @@ def _pairs(path: Path, options: FileOptions) -> list[tuple[str, str]]:
     first = next(used, 0) if name is None else header.names.index(name)
     others = range(first + 1, len(header.names)) if description is None else [header.names.index(description)]
     return [(row.cell(first), " ".join(filter(None, map(row.cell, others)))) for row in rows]
+
+
+def _without_header(pairs: list[tuple[str, str]], options: FileOptions) -> list[tuple[str, str]]:
+    """Lines of labels have a header only if the user says so, or if it is unmistakable."""
+    has_header = options.header
+    if has_header is None and pairs:
+        is_heading = name_key("".join(pairs[0])) in ("label", "labels")
+        has_header = is_heading or LabelColumns().match(pairs[0]) is Match.STRONG
+    return pairs[1:] if has_header else pairs
 
 
 def _is_one_object(start: str) -> bool:

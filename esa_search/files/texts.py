@@ -8,7 +8,7 @@ from pathlib import Path
 from esa_indexer.base.errors import SourceError
 from esa_indexer.io import table as tables
 from esa_indexer.io.file_options import FileOptions
-from esa_indexer.io.header import ColumnError, Header
+from esa_indexer.io.header import ColumnError, Header, named_row
 from esa_indexer.io.json_files import holds_json
 from esa_indexer.io.names import list_columns
 from esa_indexer.io.rows import Block
@@ -55,6 +55,17 @@ def open_table(
     return tables.open_table(Path(path), FileOptions(delimiter=delimiter, encoding=encoding, sheet=sheet))
 
 
+def has_column(path: Path, column: str, options: FileOptions) -> bool:
+    """Whether a file's header has that name or, for a number, whether all its rows have several cells."""
+    try:
+        with tables.open_table(path, options, TextColumns(column)) as table:
+            if column.isdecimal():
+                return all(row.cells[1:] for row in table.head)
+            return named_row(table.head, TextColumns(column)) is not None
+    except SourceError:
+        return False
+
+
 def read_lines(path: Path, encoding: str | None) -> Iterator[list[str]]:
     with open_text(path, encoding) as file:
         yield from _line_chunks(file)
@@ -72,7 +83,8 @@ def read_data_header(table: Table, expected: TextColumns, has_header: bool | Non
 
 def text_positions(table: Table, header: Header, name: str | None, keyword: str) -> list[int]:
     """The columns that make the text: the one named, or those with usual names, or the only one."""
-    names = text_columns(header.names) if name is None else [str(name)]
+    sample = [dict(zip(header.names, row.cells, strict=False)) for row in table.head if row.number >= header.start]
+    names = text_columns(header.names, sample) if name is None else [str(name)]
     if names:
         return [table.position(header, one, keyword) for one in names]
     used = {column for row in table.head for column, cell in enumerate(row.cells) if cell}

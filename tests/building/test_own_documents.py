@@ -104,3 +104,24 @@ def test_a_collection_names_the_files_too(tmp_path, mixed, index):
     arguments = ["search", "index", str(mixed), "--collection", str(tmp_path / "made"), "--index", str(index)]
     assert "scan.pdf is a PDF without text" in CliRunner().invoke(main, arguments).stdout
     assert list(Collection(tmp_path / "made").skipped_files) == [str(mixed / "scan.pdf"), str(mixed / "a.png")]
+
+
+def test_the_lettered_parts_of_a_wiki_are_one_table(tmp_path, index):
+    rows = wikipedia("Hill")
+    for number, name in enumerate(["xaa", "xab", "xac", "xad"]):
+        jsonl(tmp_path / f"parts/{name}.jsonl", rows[number::4])
+    jsonl(tmp_path / "parts/own.jsonl", OWN)
+    report = build(tmp_path / "parts", index, select="wikipedia")
+    assert {one.select: one.kept for one in report.sources} == {"all": 4, "wikipedia": 200}
+
+
+def test_a_table_of_wikipedia_beside_a_dump_is_selected_too(tmp_path, index):
+    report = build([WIKIS["dump"](tmp_path), WIKIS["table"](tmp_path)], index, select="wikipedia", min_links=0)
+    assert [one.kept for one in report.sources] == [1, 200]
+
+
+@pytest.mark.parametrize("wiki", WIKIS)
+def test_a_glossary_with_a_few_lists_is_no_wiki(tmp_path, index, wiki):
+    titles = [f"Widget {n}" for n in range(300)] + [f"List of parts {n}" for n in range(6)]
+    glossary = jsonl(tmp_path / "own.jsonl", [(title, f"{title} is in our range") for title in titles])
+    assert build([glossary, WIKIS[wiki](tmp_path)], index, select="wikipedia", min_links=0).sources[0].kept == 306

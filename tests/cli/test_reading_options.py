@@ -51,7 +51,29 @@ def test_pairs_and_judgements(answer, small_index):
 
 def test_classifying(answer):
     for labels in ("--labels-file labels.csv", "--examples examples.csv --label-column desk --text-column said"):
-        assert [row["label"] for row in answer(f"classify --file texts.csv {labels}")] == ["pets", "finance"]
+        rows = answer(f"classify --file texts.csv {labels} --labels-header")
+        assert [row["label"] for row in rows] == ["pets", "finance"]
+
+
+@pytest.mark.parametrize(("labels", "texts"), [("a.csv", "b.csv"), ("a.txt", "b.csv"), ("a.txt", "b.txt")])
+def test_a_header_of_texts_costs_no_label(answer, labels, texts):
+    write(Path(labels), "cat\nbank\n")
+    write(Path(texts), "said\ncats purr\n")
+    assert [row["label"] for row in answer(f"classify --labels-file {labels} --file {texts}", ["--header"])] == ["cat"]
+
+
+def test_a_doubt_about_the_labels_names_their_own_option(run):
+    write(Path("a.csv"), "Department\ncat\nbank\n")
+    write(Path("b.csv"), "text\ncats purr\n")
+    assert "--labels-header or --no-labels-header" in run("classify --labels-file a.csv --file b.csv").stderr
+
+
+@pytest.mark.parametrize("content", ["cats purr, a lot\nloans\n", "n\tsaid\n1\tcats purr, a lot\n2\tloans\n"])
+def test_the_examples_column_need_not_be_in_a_text_file(answer, content):
+    write(Path("a.csv"), "said,label\nsoft fur,pets\nmoney,finance\n")
+    write(Path("b.txt"), content)
+    rows = answer("classify --examples a.csv --text-column said --file b.txt", [])
+    assert [row["text"] for row in rows] == ["cats purr, a lot", "loans"]
 
 
 def test_a_header_of_labels_costs_no_line_of_text(answer):

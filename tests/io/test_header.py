@@ -1,5 +1,7 @@
 """One rule for headers, as each reader meets it."""
 
+import json
+
 import pytest
 
 from esa_indexer.base.errors import InputError, SourceError
@@ -142,3 +144,77 @@ def test_examples_count_a_repeated_header(table, caplog):
 def test_an_option_that_cannot_be_used_is_named(table, options):
     with pytest.raises(InputError, match=f"`{next(iter(options))}` must"):
         flat(read_pairs(table("ink,pen\n"), **options))
+
+
+@pytest.mark.parametrize(
+    "top",
+    ["Description:,Tickets for May\n\n", "Document,Q3 export\n\n", "Export,\nGenerated:,2 May\n", "Summary:,May\n"],
+)
+def test_a_title_with_a_usual_name_does_not_hide_the_header(table, top):
+    path = table(f"{top}title,text\nInk,It leaks\nPen,It is lost\n")
+    assert documents_of(path) == [("Ink", "It leaks"), ("Pen", "It is lost")]
+    assert flat(read_texts(path)) == ["It leaks", "It is lost"]
+
+
+@pytest.mark.parametrize("delimiter", ",;\t")
+@pytest.mark.parametrize("top", ["Summary\n\n", "Summary,\n,\n"])
+def test_a_title_with_a_usual_name_is_no_column(table, top, delimiter):
+    path = table(f"{top}id,message\n1,ink\n2,pen\n".replace(",", delimiter))
+    with pytest.raises(SourceError, match="no obvious text column among 'id', 'message'"):
+        documents_of(path)
+    assert flat(read_texts(path, "message")) == ["ink", "pen"]
+
+
+@pytest.mark.parametrize("content", ["text\n\nink\npen\n", "text\nink;a\npen;b\n", "text\nink, a\npen, b\n"])
+def test_one_column_with_a_usual_name_keeps_its_lines_whole(table, content):
+    assert flat(read_texts(table(content))) == [line for line in content.split("\n")[1:] if line]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "The invoice is wrong,document\nMy card broke,hardware\nI need a raise,hr\n",
+        "My card broke,document\nThe invoice is wrong,hardware\nI need a raise,hr\n",
+        "Body,The human body has organs\nCat,Cats purr\nTrain,Trains run on rails\n",
+        "Document,Q3 export\ntitle,text\nInk,It leaks\n",
+    ],
+)
+def test_one_usual_name_in_a_row_like_the_others_makes_no_header(table, content):
+    for read in documents_of, lambda path: flat(read_texts(path)):
+        with pytest.raises(SourceError, match=r"`column`|`text_column`|`header=True`"):
+            read(table(content))
+
+
+@pytest.mark.parametrize("name", ["Article", "Document", "Body"])
+def test_a_column_of_codes_is_not_the_text(table, name):
+    path = table(f"{name},Name,Description\nA-100,Kettle,Boils water quickly\nA-101,Toaster,Toasts the bread\n")
+    assert documents_of(path) == [("Kettle", "Boils water quickly"), ("Toaster", "Toasts the bread")]
+    assert flat(read_texts(path)) == ["Boils water quickly", "Toasts the bread"]
+    assert flat(read_texts(table(f"{name},Summary\nThe ink leaks badly,Ink is leaking\n"))) == ["The ink leaks badly"]
+
+
+@pytest.mark.parametrize("content", ["0,1,2\nink,pen,7\nsun,sea,1\n", ",0,1,2\n0,ink,pen,7\n1,sun,sea,1\n"])
+def test_pandas_numbers_for_unnamed_columns_are_a_header(table, content):
+    (found,) = read_judgements(table(content))
+    assert (found.pairs, found.scores) == ([("ink", "pen"), ("sun", "sea")], [7, 1])
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.txt", "label\tdescription\nArt\tpaint\nLaw\tcourt\n"),
+        ("a.txt", "Labels:\nArt: paint\nLaw: court\n"),
+        ("a.csv", "0,1\nArt,paint\nLaw,court\n"),
+        ("a.json", '{"Art": ["paint"], "Law": "court"}'),
+        ("a.json", '[{"label": "Art", "description": "paint"}, {"label": "Law", "description": "court"}]'),
+    ],
+)
+def test_only_the_labels_of_a_file_are_labels(table, name, content):
+    assert read_labels(table(content, name)) == {"Art": "paint", "Law": "court"}
+
+
+def test_a_glossary_may_define_a_usual_name(table):
+    glossary = {"Cat": "Cats purr.", "Body": "The human body has organs.", "Train": "Trains run on rails."}
+    assert documents_of(table(json.dumps(glossary), "a.json")) == list(glossary.items())
+    record = {"Name": "The cat", "Body": "Cats purr, hunt mice and sleep all day.", "Author": "Ann Lee"}
+    assert documents_of(table(json.dumps(record), "a.json")) == [("The cat", record["Body"])]

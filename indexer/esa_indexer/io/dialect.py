@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from esa_indexer.base.errors import SourceError
-from esa_indexer.io.header import HEADER_ROWS, ExpectedColumns, Match, named_row
+from esa_indexer.io.header import HEADER_ROWS, ExpectedColumns, Match, is_set_apart, named_row
 from esa_indexer.io.rows import Row, usual_width
 
 SAMPLE_ROWS = 200
@@ -65,9 +65,13 @@ def find_delimiter(text: str, usual: str | None, expected: ExpectedColumns, labe
     sample = text[:SAMPLE_CHARACTERS]
     splits = [_split(sample, delimiter, usual) for delimiter in sorted(HEAD_STARTS, key=lambda one: one != usual)]
     ranks = [_header_rank(split, expected) for split in splits]
-    if any(ranks):
-        return splits[ranks.index(max(ranks))].delimiter
     even = [split for split in splits if split.is_even]
+    if any(ranks):
+        named = splits[ranks.index(max(ranks))]
+        if max(ranks)[0] is Match.WEAK and all(len(row.cells) == 1 for row in named.rows):
+            # A lone "Summary" is the title of a table, if one plainly follows.
+            return next((split.delimiter for split in even if _follows_title(split)), named.delimiter)
+        return named.delimiter
     if usual and expected.least == 1 and splits[0].is_valid and not splits[0].evenness:
         # One column is a valid table too, so only a split that leaves no doubt is preferred to it.
         even = [split for split in even if not split.is_punctuation]
@@ -95,6 +99,12 @@ def _header_rank(split: Split, expected: ExpectedColumns) -> tuple[int, ...]:
     # A weak match further down may be a stray word before a punctuation mark.
     height = -header.number if match is Match.WEAK else 0
     return match, height, len(header.cells), split.is_valid, -overflowing
+
+
+def _follows_title(split: Split) -> bool:
+    is_apart = len(split.rows) > 1 and is_set_apart(split.rows, 1)
+    is_padded = len(split.rows[0].cells) > 1
+    return not split.is_punctuation and (is_apart or is_padded)
 
 
 def _best_of_even(splits: list[Split], usual: str | None, label: str) -> str:

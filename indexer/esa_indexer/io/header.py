@@ -16,6 +16,7 @@ from esa_indexer.io.rows import Row, usual_width
 HEADER_ROWS = 20
 """A header is looked for in this many rows that are not blank."""
 EITHER_WAY = "Say which with `header=True` or `header=False`."
+_MAX_NAME_WORDS = 3
 
 
 class ColumnError(SourceError):
@@ -108,18 +109,21 @@ def named_row(head: Sequence[Row], expected: ExpectedColumns) -> tuple[int, Matc
             continue
         if match and _could_be_header(head, position, match):
             found = position, match
-            if row.filled > 1:  # A lone "Summary" may yet turn out to be a title.
+            # "Summary", or "Description:,Tickets for May", may yet turn out to be a title.
+            if row.filled > 1 and (match > Match.WEAK or not expected.needs_header):
                 break
     return found
 
 
 def _could_be_header(head: Sequence[Row], position: int, match: Match) -> bool:
     row, below = head[position], head[position + 1 :]
+    if match is Match.WEAK and row.filled == 1 and row.cells[0] and below and all(one.filled > 1 for one in below):
+        return False
     if position == 0:
         return True
     if len(row.cells) > 1 and usual_width(below) == 1:
         return False
-    if row.filled == 1 and not _is_set_apart(head, position) and not _is_comment(head[position - 1]):
+    if row.filled == 1 and not is_set_apart(head, position) and not _is_comment(head[position - 1]):
         return False
     if all(above.filled == 1 for above in head[:position]):
         return True
@@ -144,7 +148,8 @@ def _choose(head: Sequence[Row], expected: ExpectedColumns, said_yes: bool, plac
         if not expected.chosen and all(len(one.cells) == 1 for one in head):
             raise _in_doubt(place, row, EITHER_WAY)
         return row
-    verdict = expected.is_header(row, head[position + 1 :])
+    below = head[position + 1 :]
+    verdict = (not expected.chosen or None) if _counts_columns(row, below) else expected.is_header(row, below)
     if verdict is None:
         raise _in_doubt(place, row, EITHER_WAY)
     return row if verdict else None
@@ -157,16 +162,16 @@ def _judge_named(
     row, below = head[position], head[position + 1 :]
     if match is Match.CHOSEN:
         return True
-    if any(above.filled >= max(2, row.filled) and not _is_comment(above) for above in head[:position]):
+    if any(above.filled >= max(2, row.filled) and not _is_remark(above) for above in head[:position]):
         # The rows above are as full as rows of data.
-        if _is_set_apart(head, position):
+        if is_set_apart(head, position):
             return said_yes or expected.needs_header or None
         return (said_yes or None) if expected.needs_header else False
     if said_yes:
         return True
     if not expected.needs_header:
         return not _has_number_above_numbers(row, below)
-    if match is Match.WEAK and (_has_number_above_numbers(row, below) or _recurs(row, below)):
+    if match is Match.WEAK and any(sign(row, below) for sign in _SIGNS_OF_DATA):
         return None
     return True
 
@@ -174,12 +179,12 @@ def _judge_named(
 def _leading_notes(head: Sequence[Row]) -> Sequence[Row]:
     """Comments, and titles with a blank line below them, above a table of several columns."""
     count = next((position for position, row in enumerate(head) if row.filled > 1), 0)
-    while count and not (_is_set_apart(head, count) or _is_comment(head[count - 1])):
+    while count and not (is_set_apart(head, count) or _is_comment(head[count - 1])):
         count -= 1
     return head[:count]
 
 
-def _is_set_apart(head: Sequence[Row], position: int) -> bool:
+def is_set_apart(head: Sequence[Row], position: int) -> bool:
     """Whether a blank line stands above the row."""
     above = head[position - 1]
     return head[position].number > above.number + 1 + sum(cell.count("\n") for cell in above.cells)
@@ -187,6 +192,23 @@ def _is_set_apart(head: Sequence[Row], position: int) -> bool:
 
 def _is_comment(row: Row) -> bool:
     return row.cells[0].startswith("#")
+
+
+def _is_remark(row: Row) -> bool:
+    """A comment, or a caption and its value, as in "Generated:,2 May"."""
+    return _is_comment(row) or row.cells[0].endswith(":")
+
+
+def _counts_columns(row: Row, below: Sequence[Row]) -> bool:
+    """pandas calls unnamed columns 0, 1 and so on."""
+    names = row.cells if row.cells[0] else row.cells[1:]
+    is_count = len(names) > 1 and names == tuple(map(str, range(len(names))))
+    return is_count and bool(below) and not holds_numbers(below, row.cells.index("0"))
+
+
+def _has_sentence_above_phrases(row: Row, below: Sequence[Row]) -> bool:
+    sentences = (column for column, cell in enumerate(row.cells) if len(cell.split()) > _MAX_NAME_WORDS)
+    return any(2 * sum(" " in one.cell(column) for one in below) > len(below) for column in sentences)
 
 
 def _has_number_above_numbers(row: Row, below: Sequence[Row]) -> bool:
@@ -197,6 +219,9 @@ def _recurs(row: Row, below: Sequence[Row]) -> bool:
     """Whether one of the row's cells stands again in its column, as values do and names do not."""
     others = [other for other in below if other.cells != row.cells]
     return any(cell and cell == again for other in others for cell, again in zip(row.cells, other.cells, strict=False))
+
+
+_SIGNS_OF_DATA = (_has_number_above_numbers, _has_sentence_above_phrases, _recurs)
 
 
 def holds_numbers(rows: Sequence[Row], column: int) -> bool:

@@ -17,7 +17,7 @@ def read_parquet(
     path: Path, slice_bytes: int, choose: Callable[[list[str]], Sequence[Any]] = list
 ) -> Iterator[RowSlice]:
     """The rows, in slices of about `slice_bytes`, with only the columns that `choose` picks."""
-    arrow, parquet = require("pyarrow", "parquet"), require("pyarrow.parquet", "parquet")
+    arrow, parquet = require("pyarrow", "parquet", path), require("pyarrow.parquet", "parquet")
     try:
         with parquet.ParquetFile(path, buffer_size=1 << 20, pre_buffer=False) as file:
             names, metadata = file.schema_arrow.names, file.metadata

@@ -39,7 +39,7 @@ def is_workbook(path: Path) -> bool:
 def open_sheets(path: Path, name: str | None) -> Iterator[Iterator[Sheet]]:
     """Open the sheet called `name`, or else every sheet that holds data. There is at least one."""
     read_head(path)  # Names a file that is missing or unreadable.
-    calamine = require("python_calamine", "documents")
+    calamine = require("python_calamine", "documents", path)
     try:
         check_workbook_size(path)
     except DAMAGE as error:

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from esa_indexer.base.errors import MissingExtraError, SourceError
+from esa_indexer.base.errors import SourceError
 from esa_indexer.base.extras import require
 from esa_indexer.io.compression import plain_name, read_head
 from esa_indexer.sources.documents.loading import load_text
@@ -101,10 +101,7 @@ def check_readable(path: Path, format: Format | None) -> None:
     if isinstance(format, RefusedFormat):
         raise SourceError(f"{path} is {format.name}. {format.advice}")
     if format and format.needs:
-        try:
-            require(format.needs, "documents")
-        except MissingExtraError as error:
-            raise MissingExtraError(f"{path} is a {format.name} file. {error}") from error
+        require(format.needs, "documents", f"{path} is a {format.name} file, and")
 
 
 def file_source(name: str, files: Sequence[Path], batches: Callable[[], Iterator[Batch]], **traits: Any) -> Source:

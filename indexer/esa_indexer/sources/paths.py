@@ -1,6 +1,7 @@
 """Gathers files into sources: a folder is one source, and so are the parts of a dump."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -47,7 +48,7 @@ class DocumentSource(Source):
         """A source for the text files, and one for each table with its numbered parts."""
         groups: dict[object, FileGroup] = {}
         for file in self.group.files:
-            key = without_numbers(file.path) if file.format is TABLE else None
+            key = _table_name(file.path) if file.format is TABLE else None
             groups.setdefault(key, FileGroup(self.group.folder, [], [] if groups else self.group.skipped)).files.append(
                 file
             )
@@ -98,7 +99,14 @@ def _source_key(file: SourceFile, folder: Path | None) -> object:
         return file.format.name, file.format.dump_key(file.path, folder)
     if file.wiki:
         return file.wiki, folder
-    return folder or (file.path.parent, without_numbers(file.path) if file.format is TABLE else None)
+    return folder or (file.path.parent, _table_name(file.path) if file.format is TABLE else None)
+
+
+def _table_name(path: Path) -> str:
+    """The name that a table's parts share, whether they are numbered or lettered as `split` does: xaa, xab."""
+    stem, dot, suffixes = path.name.partition(".")
+    first = path.with_name(f"{stem[:-2]}aa{dot}{suffixes}")
+    return without_numbers(first if re.search("[a-z]{2}$", stem) and os.path.exists(first) else path)
 
 
 def _open_documents(group: FileGroup, options: ReadOptions) -> Source:

@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from statistics import fmean, median
 from typing import Any
 
+from esa_indexer.io.cells import as_text
 from esa_indexer.io.header import ColumnError, ExpectedColumns, Match, holds_numbers
 from esa_indexer.io.names import find_column, list_columns, name_key
 from esa_indexer.io.rows import Row
@@ -15,6 +17,11 @@ TEXT_NAMES = ("text", "body", "content", "contents", "fulltext", "pagecontent", 
 SUMMARY_NAMES = ("description", "abstract", "summary", "definition")
 WIKI_COLUMNS = {"id", "url", "title", "text"}
 MAX_RECORD_FIELDS = 50
+MAX_CODE_CHARACTERS = 30
+MIN_PROSE_WORDS = 3
+
+Sample = Sequence[Mapping[Any, Any]]
+"""A table's first rows."""
 
 
 class TextColumns(ExpectedColumns):
@@ -53,12 +60,12 @@ class Layout:
     """All that it was chosen from."""
 
 
-def choose_layout(columns: Sequence[Any], options: ReadOptions, label: str) -> Layout:
+def choose_layout(columns: Sequence[Any], options: ReadOptions, label: str, sample: Sample = ()) -> Layout:
     """The columns that the options name, or else those with the usual names."""
     title = _named(columns, options.title_column, "title_column", label)
     group = _named(columns, options.group_by, "group_by", label)
     texts = [_named(columns, name, "text_column", label) for name in named_text_columns(options)]
-    texts = texts or text_columns([column for column in columns if column not in (title, group)])
+    texts = texts or text_columns([column for column in columns if column not in (title, group)], sample)
     others = [column for column in columns if column not in (*texts, group)]
     if title is None:
         title = find_column(others, TITLE_NAMES)
@@ -86,9 +93,11 @@ def named_text_columns(options: ReadOptions) -> list[Any]:
     return [] if named is None else [named] if isinstance(named, str | int) else list(named)
 
 
-def text_columns(columns: Sequence[Any]) -> list[Any]:
+def text_columns(columns: Sequence[Any], sample: Sample = ()) -> list[Any]:
     """The column with the full text, or else all that describe it; none if no name is usual."""
     main = find_column(columns, TEXT_NAMES)
+    if main is not None and name_key(main) != "text" and _holds_codes(main, columns, sample):
+        return text_columns([column for column in columns if column != main], sample)
     return [main] if main is not None else [name for name in columns if name_key(name) in SUMMARY_NAMES]
 
 
@@ -96,7 +105,36 @@ def maps_titles_to_texts(value: Any, options: ReadOptions) -> bool:
     """Whether a dict that stands by itself is many documents, as its keys are no names of columns."""
     if not isinstance(value, Mapping) or named_text_columns(options):
         return False
-    return len(value) > MAX_RECORD_FIELDS or not (text_columns(list(value)) or find_column(list(value), TITLE_NAMES))
+    if len(value) > MAX_RECORD_FIELDS:
+        return True
+    texts = text_columns(list(value))
+    return _holds_only_texts(value, texts) if texts else find_column(list(value), TITLE_NAMES) is None
+
+
+def _holds_only_texts(value: Mapping[Any, Any], texts: Sequence[Any]) -> bool:
+    """A glossary may define "Body". Its other entries are as long as that one, where a record's fields are short."""
+    others = [cell for key, cell in value.items() if key not in texts]
+    if not others or value.keys() & {"title", "text", "id"} or not all(isinstance(one, str) for one in value.values()):
+        return False
+    has_unknown_key = any(name_key(key) not in (*TITLE_NAMES, *ID_NAMES) for key in value if key not in texts)
+    return has_unknown_key and all(map(_is_phrase, others)) and 3 * median(map(len, others)) >= len(value[texts[0]])
+
+
+def _holds_codes(column: Any, columns: Sequence[Any], sample: Sample) -> bool:
+    """Whether it holds such things as article numbers or cars' bodies, while another column holds prose."""
+    cells = _strings(column, sample)
+    if not sample or any(len(cell) > MAX_CODE_CHARACTERS or len(cell.split()) >= MIN_PROSE_WORDS for cell in cells):
+        return False
+    others = (_strings(other, sample) for other in columns if name_key(other) not in (*TITLE_NAMES, *ID_NAMES))
+    return any(texts and fmean(len(text.split(None, 9)) for text in texts) >= MIN_PROSE_WORDS for texts in others)
+
+
+def _strings(column: Any, sample: Sample) -> list[str]:
+    return [text for row in sample if (text := as_text(row.get(column)))]
+
+
+def _is_phrase(text: str) -> bool:
+    return " " in text or not text.isascii()  # Some scripts have no spaces.
 
 
 def _named(columns: Sequence[Any], name: str | None, keyword: str, label: str) -> Any:

@@ -30,10 +30,9 @@ def row_batches(slices: Iterable[RowSlice], options: ReadOptions, label: str) ->
 
 def layout_of(rows: RowSlice, options: ReadOptions, label: str) -> Layout | None:
     """None if the first rows have no column names."""
-    columns = rows.columns or {
-        name: None for _, row in islice(rows, SAMPLE_ROWS) if isinstance(row, Mapping) for name in row
-    }
-    return choose_layout(list(columns), options, label) if columns else None
+    sample = [row for _, row in islice(rows, SAMPLE_ROWS) if isinstance(row, Mapping)]
+    columns = rows.columns or {name: None for row in sample for name in row}
+    return choose_layout(list(columns), options, label, sample) if columns else None
 
 
 def parse_rows(rows: RowSlice, layout: Layout | None, options: ReadOptions) -> list[Record]:

@@ -9,12 +9,19 @@ from pathlib import Path
 
 from esa_indexer.io.compression import plain_name, read_head
 from esa_indexer.io.json_files import holds_json, read_json
+from esa_indexer.io.names import name_key
 from esa_indexer.io.parquet import PARQUET_MAGIC, read_parquet
 from esa_indexer.io.row_slice import RowSlice
 from esa_indexer.io.text import open_text
 from esa_indexer.io.workbooks import is_workbook
 from esa_indexer.sources.documents.csv_files import csv_rows, workbook_rows
-from esa_indexer.sources.documents.layout import WIKI_COLUMNS, choose_layout, maps_titles_to_texts
+from esa_indexer.sources.documents.layout import (
+    SUMMARY_NAMES,
+    TEXT_NAMES,
+    WIKI_COLUMNS,
+    choose_layout,
+    maps_titles_to_texts,
+)
 from esa_indexer.sources.documents.records import layout_of, parse_rows, row_batches
 from esa_indexer.sources.source import BATCH_BYTES, Batch, ReadOptions, Skipped
 
@@ -90,4 +97,6 @@ def _is_parquet(path: Path) -> bool:
 def _needed_columns(options: ReadOptions, label: str, columns: list[str]) -> list[str]:
     """Columns such as embeddings and images are left on disk."""
     layout = choose_layout(columns, options, label)
-    return [layout.title, *layout.texts, layout.url, layout.links, layout.categories, *WIKI_COLUMNS]
+    # The rows may yet show that the text is in another of the usual columns.
+    usual = [name for name in columns if name_key(name) in (*TEXT_NAMES, *SUMMARY_NAMES)]
+    return [layout.title, *layout.texts, *usual, layout.url, layout.links, layout.categories, *WIKI_COLUMNS]
