@@ -119,7 +119,8 @@ def is_label_table(path: Path, options: FileOptions) -> bool:
 def _pairs(path: Path, options: FileOptions) -> list[tuple[str, str]]:
     if not is_label_table(path, options):
         with open_text(path, options.encoding) as file:
-            if not holds_json(file, options):
+            first_cells = re.split("[,;\t]", file.start.partition("\n")[0])
+            if not holds_json(file, options) and (options.header is False or not _is_plain_header(first_cells)):
                 return _without_header([split_label(line) for line in file.read().split("\n") if line.strip()], options)
             if _is_one_object(file.start):
                 value = parse_json(read_whole(file), f"{file.label}, line", 1, unique_keys=True)
@@ -142,8 +143,12 @@ def _without_header(pairs: list[tuple[str, str]], options: FileOptions) -> list[
     has_header = options.header
     if has_header is None and pairs:
         is_heading = name_key("".join(pairs[0])) in ("label", "labels")
-        has_header = is_heading or LabelColumns().match(pairs[0]) is Match.STRONG
+        has_header = is_heading or _is_plain_header(pairs[0])
     return pairs[1:] if has_header else pairs
+
+
+def _is_plain_header(cells: Sequence[str]) -> bool:
+    return LabelColumns().match(cells) is Match.STRONG
 
 
 def _is_one_object(start: str) -> bool:

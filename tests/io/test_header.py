@@ -203,6 +203,7 @@ def test_pandas_numbers_for_unnamed_columns_are_a_header(table, content):
     ("name", "content"),
     [
         ("a.txt", "label\tdescription\nArt\tpaint\nLaw\tcourt\n"),
+        ("a.txt", "label,description\nArt,paint\nLaw,court\n"),
         ("a.txt", "Labels:\nArt: paint\nLaw: court\n"),
         ("a.csv", "0,1\nArt,paint\nLaw,court\n"),
         ("a.json", '{"Art": ["paint"], "Law": "court"}'),
@@ -211,6 +212,12 @@ def test_pandas_numbers_for_unnamed_columns_are_a_header(table, content):
 )
 def test_only_the_labels_of_a_file_are_labels(table, name, content):
     assert read_labels(table(content, name)) == {"Art": "paint", "Law": "court"}
+
+
+def test_two_kinds_of_text_above_sentences_are_in_doubt(table):
+    with pytest.raises(SourceError, match=f"line 1 {ASKS}"):
+        flat(read_pairs(table("Question,Answer\nHow to pay,Use a card\n")))
+    assert len(flat(read_pairs(table("question,answer\nink,pen\n")))) == 2
 
 
 def test_a_glossary_may_define_a_usual_name(table):

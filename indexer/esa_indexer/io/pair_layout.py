@@ -61,9 +61,11 @@ class PairColumns(ExpectedColumns):
         if 0 in numeric and not row.cells[0] and below[0].cells[0] in ("0", "1"):
             return True  # pandas and R leave their column of row numbers unnamed.
         words = [name_key(row.cells[column]) for column in numeric if not NO_SCORE.fullmatch(row.cells[column])]
-        if not words:
-            return False
         nouns = sum(bool(re.fullmatch(NOUN, name_key(cell))) for cell in row.cells)
+        if not words:
+            # "Question,Answer" is a likely pair above other words, but not above sentences.
+            has_sentences = 2 * sum(" " in "".join(one.cells) for one in below) > len(below)
+            return None if nouns >= 2 and has_sentences else False
         return nouns >= 2 or any(map(NUMBERS_NAME.fullmatch, words)) or None
 
     def named_pair(self, names: Sequence[str]) -> tuple[int, int] | None:
