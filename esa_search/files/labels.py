@@ -7,7 +7,7 @@ from pathlib import Path
 
 from esa_indexer.base.errors import InputError, SourceError
 from esa_indexer.io.cells import as_text
-from esa_indexer.io.compression import plain_name
+from esa_indexer.io.compression import suffix_of
 from esa_indexer.io.file_options import AUTOMATIC, FileOptions
 from esa_indexer.io.header import ExpectedColumns, Match, holds_numbers
 from esa_indexer.io.json_files import holds_json, parse_json, read_whole
@@ -113,7 +113,7 @@ def read_examples(
 
 
 def is_label_table(path: Path, options: FileOptions) -> bool:
-    return plain_name(path).suffix.lower() != ".json" and (has_table_suffix(path) or bool(options.delimiter))
+    return suffix_of(path) != ".json" and (has_table_suffix(path) or bool(options.delimiter))
 
 
 def _pairs(path: Path, options: FileOptions) -> list[tuple[str, str]]:

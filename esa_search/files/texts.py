@@ -76,14 +76,14 @@ def read_data_header(table: Table, expected: TextColumns, has_header: bool | Non
     if not table.head:
         raise SourceError(f"{table.label} is empty. Save it again.")
     header = table.read_header(expected, has_header)
-    if header.start > table.head[-1].number:
+    if not table.head_below(header):
         raise SourceError(f"{table.label} has a header but no rows. If that is a row of data, use `header=False`.")
     return header
 
 
 def text_positions(table: Table, header: Header, name: str | None, keyword: str) -> list[int]:
     """The columns that make the text: the one named, or those with usual names, or the only one."""
-    sample = [dict(zip(header.names, row.cells, strict=False)) for row in table.head if row.number >= header.start]
+    sample = [dict(zip(header.names, row.cells, strict=False)) for row in table.head_below(header)]
     names = text_columns(header.names, sample) if name is None else [str(name)]
     if names:
         return [table.position(header, one, keyword) for one in names]

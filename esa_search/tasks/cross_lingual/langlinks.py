@@ -16,7 +16,7 @@ from esa_indexer.base.folders import file_stamp
 from esa_indexer.base.progress import progress_bar
 from esa_indexer.base.rows import Array
 from esa_indexer.index.columns import PAGE_ID, SOURCE
-from esa_indexer.io.compression import open_input, plain_name, read_head
+from esa_indexer.io.compression import open_input, read_head, suffix_of
 from esa_indexer.sources.wiki.download import is_wiki_name
 from esa_search.knowledge.knowledge_base import KnowledgeBase
 
@@ -32,7 +32,7 @@ _STRAY_SHARE = 0.05
 
 
 def is_sql_dump(path: Path) -> bool:
-    return plain_name(path).suffix.lower() == ".sql"
+    return suffix_of(path) == ".sql"
 
 
 def linked_concepts(path: Path, a: KnowledgeBase, b: KnowledgeBase, languages: tuple[str | None, str | None]) -> Array:

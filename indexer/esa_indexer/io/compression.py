@@ -138,6 +138,10 @@ def plain_name(path: Path) -> Path:
     return Path(path.stem if path.suffix.lower() in COMPRESSED_SUFFIXES else path.name)
 
 
+def suffix_of(path: Path) -> str:
+    return plain_name(path).suffix.lower()
+
+
 @contextmanager
 def _reading(path: Path) -> Iterator[None]:
     try:

@@ -9,7 +9,7 @@ from typing import Any
 from jiter import from_json
 
 from esa_indexer.base.errors import SourceError
-from esa_indexer.io.compression import STEP_BYTES, plain_name
+from esa_indexer.io.compression import STEP_BYTES, suffix_of
 from esa_indexer.io.file_options import FileOptions
 from esa_indexer.io.limits import MAX_JSON_BYTES, TooLargeError
 from esa_indexer.io.row_slice import RowSlice
@@ -33,7 +33,7 @@ class JsonLines(RowSlice):
 
 
 def holds_json(file: TextFile, options: FileOptions) -> bool:
-    if plain_name(file.path).suffix.lower() in JSON_SUFFIXES:
+    if suffix_of(file.path) in JSON_SUFFIXES:
         return True
     return options.delimiter is None and bool(JSON_START.match(file.start))
 

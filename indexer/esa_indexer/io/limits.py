@@ -22,9 +22,13 @@ class TooLargeError(SourceError):
     """An input is over a limit of size."""
 
 
+def inflation_limit(packed_bytes: int) -> int:
+    return max(FREE_INFLATED_BYTES, MAX_INFLATION * packed_bytes)
+
+
 def check_inflation(label: object, packed_bytes: int, unpacked_bytes: int) -> None:
     """Refuse a decompression bomb."""
-    if unpacked_bytes > max(FREE_INFLATED_BYTES, MAX_INFLATION * packed_bytes):
+    if unpacked_bytes > inflation_limit(packed_bytes):
         raise TooLargeError(
             f"{label} unpacks to over {MAX_INFLATION} times its size, which is the limit. "
             "If you trust it, save its data uncompressed."

@@ -86,7 +86,7 @@ class PairLayout:
 def find_pair_layout(table: Table, expected: PairColumns, has_header: bool | None) -> PairLayout:
     """Judge by the first rows."""
     header = table.read_header(expected, has_header)
-    rows = [row for row in table.head if row.number >= header.start]
+    rows = table.head_below(header)
     if not rows:
         raise SourceError(f"{table.label} holds no pairs. Put two texts on each line, with a tab between.")
     names = header.row.cells if header.row else ("",) * (usual_width(row for row in rows if row.cells[1:]) or 1)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from esa_indexer.base.errors import SourceError
 from esa_indexer.io.cells import as_text, shorten
-from esa_indexer.io.compression import plain_name
+from esa_indexer.io.compression import suffix_of
 from esa_indexer.io.delimited import BLOCK_CHARACTERS, read_delimited
 from esa_indexer.io.file_options import AUTOMATIC, FileOptions
 from esa_indexer.io.header import ColumnError, ExpectedColumns, Header, find_header
@@ -63,6 +63,10 @@ class Table:
             logger.warning("%s: rows above the table, not read: %d, from %s.", self.label, len(header.above), first)
         return header
 
+    def head_below(self, header: Header) -> list[Row]:
+        """The first rows of data."""
+        return [row for row in self.head if row.number >= header.start]
+
     def position(self, header: Header, name: str, keyword: str) -> int:
         """Find a column by name. `keyword` is the option that chooses it."""
         found = find_column(header.names, [name])
@@ -110,7 +114,7 @@ def open_table(
 def text_table(file: TextFile, options: FileOptions, expected: ExpectedColumns) -> Table:
     if holds_json(file, options):
         return Table(file.label, "record", _record_blocks(read_json(file, BLOCK_CHARACTERS)))
-    usual_delimiter = DELIMITERS.get(plain_name(file.path).suffix.lower())
+    usual_delimiter = DELIMITERS.get(suffix_of(file.path))
     delimiter, blocks = read_delimited(file, options.delimiter, usual_delimiter, expected)
     return Table(file.label, "line", blocks, delimiter)
 
@@ -120,7 +124,7 @@ def sheet_table(sheet: Sheet) -> Table:
 
 
 def has_table_suffix(path: Path) -> bool:
-    return plain_name(path).suffix.lower() in TABLE_SUFFIXES
+    return suffix_of(path) in TABLE_SUFFIXES
 
 
 def _only_sheet(path: Path, sheets: Iterable[Sheet]) -> Sheet:

@@ -9,7 +9,7 @@ from typing import Any
 
 from esa_indexer.base.errors import SourceError
 from esa_indexer.base.extras import require
-from esa_indexer.io.compression import plain_name, read_head
+from esa_indexer.io.compression import plain_name, read_head, suffix_of
 from esa_indexer.sources.documents.loading import load_text
 from esa_indexer.sources.source import Batch, ReadOptions, Source
 
@@ -30,10 +30,6 @@ class FileHead:
     def ascii(self) -> str:
         """The ASCII characters after any blank space. Signatures match them whatever the encoding."""
         return self.data.replace(b"\0", b"").decode("ascii", "ignore").lstrip()
-
-
-def suffix_of(path: Path) -> str:
-    return plain_name(path).suffix.lower()
 
 
 def without_numbers(path: Path) -> str:

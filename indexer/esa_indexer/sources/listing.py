@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from esa_indexer.base.errors import SourceError
-from esa_indexer.io.compression import STANDARD_INPUT
+from esa_indexer.io.compression import STANDARD_INPUT, suffix_of
 from esa_indexer.sources.documents.plain_text import PLAIN_TEXT
 from esa_indexer.sources.documents.table_files import preview
 from esa_indexer.sources.documents.tables import TABLE, is_unicode_text
@@ -19,7 +19,6 @@ from esa_indexer.sources.formats import (
     RefusedFormat,
     SourceFile,
     check_readable,
-    suffix_of,
 )
 from esa_indexer.sources.registry import FORMATS, format_of, format_of_named_file
 from esa_indexer.sources.skipped import READ_ERRORS, UNREADABLE, UNSUPPORTED, SkippedFile, list_causes, skipped_file

@@ -6,13 +6,15 @@ from collections.abc import Iterator
 from email.message import Message
 from typing import Any
 
+from esa_indexer.io.text import encoding_of
 from esa_indexer.sources.documents.html_text import read_html
-from esa_indexer.sources.documents.loading import decode_declared
 from esa_indexer.sources.skipped import UnreadableError
 
 MAX_DEPTH = 30
 MAX_HEADER_CHARACTERS = 4000
 _ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
+# Programs declare the standard, and write Windows' extension of it.
+_SUPERSETS: dict[str | None, str] = {"iso-8859-1": "cp1252", "gb2312": "gb18030", "ks_c_5601-1987": "cp949"}
 
 
 class _BoundedMessage(Message):
@@ -42,7 +44,7 @@ def read_message(data: bytes) -> tuple[str, str]:
 def _subject(message: Message) -> str:
     raw = next((value for name, value in message.raw_items() if name.lower() == "subject"), "")
     line = " ".join(raw.split())
-    text = decode_declared(line.encode("ascii", "surrogateescape"), message.get_content_charset())
+    text = _decode_declared(line.encode("ascii", "surrogateescape"), message.get_content_charset())
     return str(email.policy.default.header_factory("subject", text))
 
 
@@ -55,8 +57,16 @@ def _texts(part: Any) -> Iterator[str]:
         for inner in part.get_payload():
             yield from filter(None, [_subject(inner), *_texts(inner)])
     elif part.get_content_disposition() != "attachment" and kind.startswith(("text/plain", "text/html", "multipart/")):
-        text = decode_declared(part.get_payload(decode=True) or b"", part.get_content_charset())
+        text = _decode_declared(part.get_payload(decode=True) or b"", part.get_content_charset())
         yield read_html(text)[1] if kind == "text/html" else "\n".join(text.splitlines()).strip()
+
+
+def _decode_declared(data: bytes, charset: str | None) -> str:
+    """Decode by the charset that a message declares, or by the bytes if that does not fit them."""
+    try:
+        return data.decode(_SUPERSETS.get(charset, charset) or encoding_of(data))
+    except (LookupError, ValueError):
+        return data.decode(encoding_of(data), "replace")
 
 
 def _words(text: str) -> int:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from esa_indexer.io.compression import plain_name, read_head
+from esa_indexer.io.compression import read_head, suffix_of
 from esa_indexer.io.json_files import holds_json, read_json
 from esa_indexer.io.names import name_key
 from esa_indexer.io.parquet import PARQUET_MAGIC, read_parquet
@@ -74,7 +74,7 @@ def _rows(path: Path, options: ReadOptions, slice_bytes: int) -> Generator[RowSl
     with open_text(path, options.encoding) as file:
         if not holds_json(file, options):
             yield from csv_rows(file, options, slice_bytes)
-        elif plain_name(path).suffix.lower() == ".json":
+        elif suffix_of(path) == ".json":
             yield from (_spread(rows, options) for rows in read_json(file, slice_bytes))
         else:
             yield from read_json(file, slice_bytes)

@@ -6,7 +6,8 @@ import zlib
 from collections.abc import Iterator
 from typing import Any
 
-from esa_indexer.io.limits import FREE_INFLATED_BYTES, MAX_INFLATION, MAX_TEXT_CHARACTERS
+from esa_indexer.io.compression import STEP_BYTES
+from esa_indexer.io.limits import MAX_TEXT_CHARACTERS, inflation_limit
 from esa_indexer.sources.documents.loading import load_bytes
 from esa_indexer.sources.documents.titles import confirmed_title
 from esa_indexer.sources.formats import DocumentFormat, RefusedFormat
@@ -56,7 +57,7 @@ def read_word(data: bytes) -> tuple[str, str]:
 
 def _check_size(data: bytes) -> None:
     """python-docx unpacks every part at once, so each is measured first. The sizes that a zip states may be false."""
-    limit = min(MAX_UNPACKED_BYTES, max(FREE_INFLATED_BYTES, MAX_INFLATION * len(data)))
+    limit = min(MAX_UNPACKED_BYTES, inflation_limit(len(data)))
     size = nodes = 0
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         for part in archive.infolist():
@@ -64,7 +65,7 @@ def _check_size(data: bytes) -> None:
                 raise zipfile.BadZipFile("Word uses no other compression.")
             part.file_size = 2 * MAX_UNPACKED_BYTES
             with archive.open(part) as file:
-                while block := file.read(1 << 20):
+                while block := file.read(STEP_BYTES):
                     size += len(block)
                     nodes += block.count(b"<") + block.count(b"=")
                     if size > limit or nodes > MAX_NODES:

@@ -78,11 +78,11 @@ def _text_of(record: Any) -> str:
         return ""
     data = record.content_stream().read(MAX_PAGE_BYTES)
     try:
-        text = data.decode(header.get_content_charset() or encoding_of(data) or "", "replace")
+        text = data.decode(header.get_content_charset() or encoding_of(data), "replace")
         if header.get_content_type() != "text/plain":
             title, body = read_html(text)
             text = body if title in body else f"{title}\n{body}"
-    except (LookupError, ValueError, UnreadableError):  # binary data, an unknown character set, or endless nesting
+    except (LookupError, ValueError, UnreadableError):  # an unknown character set, or endless nesting
         return ""
     return text[:MAX_PAGE_CHARACTERS]
 
