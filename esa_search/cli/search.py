@@ -25,7 +25,7 @@ from esa_search.esa import ESA
 from esa_search.results.matches import Hit
 from esa_search.scoring.batches import text_chunks
 from esa_search.tasks.search.collection import MODES, Collection
-from esa_search.tasks.search.origin import open_origin
+from esa_search.tasks.search.origin import open_collection_index, open_origin
 
 _WORDS_SHOWN = 5
 _QUERY_CHARACTERS = 4_000  # at once; their hits hold whole texts
@@ -154,7 +154,9 @@ def similar(
 def _open(folder: str, opening: dict[str, Any]) -> Collection:
     source_of = click.get_current_context().get_parameter_source
     given = {name: value for name, value in opening.items() if source_of(name) is ParameterSource.COMMANDLINE}
-    return Collection(folder, open_origin(Path(folder).expanduser(), **given))
+    path = Path(folder).expanduser()
+    _, origin = open_collection_index(path)
+    return Collection(folder, open_origin(path, origin, **given))
 
 
 def _show(hits: Sequence[Hit], as_json: bool) -> None:

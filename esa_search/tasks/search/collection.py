@@ -47,9 +47,10 @@ class Collection:
 
     def __init__(self, folder: str | os.PathLike[str], esa: ESA | None = None) -> None:
         self.folder = _as_folder(folder)
-        self.esa = open_origin(self.folder) if esa is None else _as_esa(esa)
-        self._interpreter = self.esa.interpreter
+        esa = None if esa is None else _as_esa(esa)
         index, origin = open_collection_index(self.folder)
+        self.esa = open_origin(self.folder, origin) if esa is None else esa
+        self._interpreter = self.esa.interpreter
         self._documents = KnowledgeBase(OpenOptions(Location(self.folder)), index)
         check_origin(self.folder, origin, self._interpreter, str(self.esa.knowledge.index))
         self.skipped: dict[str, int] = origin["skipped"]

@@ -46,9 +46,8 @@ def open_collection_index(folder: Path) -> tuple[Index, dict[str, Any]]:
     return index, origin
 
 
-def open_origin(folder: Path, **changes: Any) -> ESA:
+def open_origin(folder: Path, origin: dict[str, Any], **changes: Any) -> ESA:
     """The `ESA` that a collection was made with, but for `changes` to its arguments."""
-    _, origin = open_collection_index(folder)
     settings: dict[str, Any] = {"recipe": Recipe().replace(**origin["recipe"])}
     if "index" not in changes:
         if origin["index"] and not Path(origin["index"]).is_dir():

@@ -96,9 +96,14 @@ def named_text_columns(options: ReadOptions) -> list[Any]:
 def text_columns(columns: Sequence[Any], sample: Sample = ()) -> list[Any]:
     """The column with the full text, or else all that describe it; none if no name is usual."""
     main = find_column(columns, TEXT_NAMES)
-    if main is not None and name_key(main) != "text" and _holds_codes(main, columns, sample):
+    if main is not None and may_hold_codes(main) and _holds_codes(main, columns, sample):
         return text_columns([column for column in columns if column != main], sample)
     return [main] if main is not None else [name for name in columns if name_key(name) in SUMMARY_NAMES]
+
+
+def may_hold_codes(column: Any) -> bool:
+    """Whether a usual name is one that the rows may show not to head the text."""
+    return name_key(column) in TEXT_NAMES and name_key(column) != "text"
 
 
 def maps_titles_to_texts(value: Any, options: ReadOptions) -> bool:

@@ -21,6 +21,8 @@ from esa_indexer.sources.documents.layout import (
     WIKI_COLUMNS,
     choose_layout,
     maps_titles_to_texts,
+    may_hold_codes,
+    named_text_columns,
 )
 from esa_indexer.sources.documents.records import layout_of, parse_rows, row_batches
 from esa_indexer.sources.source import BATCH_BYTES, Batch, ReadOptions, Skipped
@@ -97,6 +99,6 @@ def _is_parquet(path: Path) -> bool:
 def _needed_columns(options: ReadOptions, label: str, columns: list[str]) -> list[str]:
     """Columns such as embeddings and images are left on disk."""
     layout = choose_layout(columns, options, label)
-    # The rows may yet show that the text is in another of the usual columns.
-    usual = [name for name in columns if name_key(name) in (*TEXT_NAMES, *SUMMARY_NAMES)]
+    may_move = not named_text_columns(options) and any(map(may_hold_codes, layout.texts))
+    usual = [name for name in columns if name_key(name) in (*TEXT_NAMES, *SUMMARY_NAMES)] if may_move else []
     return [layout.title, *layout.texts, *usual, layout.url, layout.links, layout.categories, *WIKI_COLUMNS]
