@@ -23,6 +23,9 @@ from .tasks.evaluation import Evaluation as Evaluation
 from .tasks.evaluation import evaluate as evaluate
 from .tasks.indexing import BuildReport as BuildReport
 from .tasks.indexing import Document as Document
+from .tasks.indexing import UpdateReport as UpdateReport
+from .tasks.indexing import add as add
 from .tasks.indexing import build as build
 from .tasks.indexing import optimize as optimize
+from .tasks.indexing import remove as remove
 from .tasks.search.collection import Collection as Collection

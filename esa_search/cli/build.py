@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from esa_search.cli.build_report import print_report
-from esa_search.cli.options import json_option, overwrite_option, reading_options, table_options
+from esa_search.cli.options import json_option, overwrite_option, reading_options, select_option, table_options
 
 _COUNT = click.IntRange(min=0)
 
@@ -15,10 +15,7 @@ _COUNT = click.IntRange(min=0)
 @click.option("--index", metavar="DIR", help="The folder to write. A wiki that is built by name needs none.")
 @overwrite_option
 @click.option("--language", metavar="CODE", help="Picks the stemmer and stop list. [default: the dump's, else en]")
-@click.option(
-    "--select", type=click.Choice(["wikipedia", "all"], case_sensitive=False),
-    help="Drop a wiki's stubs, lists and the like, or keep everything. [default: wikipedia for dumps, else all]",
-)  # fmt: skip
+@select_option
 @click.option("--min-words", type=_COUNT, metavar="N", help="Drop texts with fewer non-stop words. [wikipedia: 100]")
 @click.option(
     "--min-links", type=_COUNT, metavar="N", help="Drop pages with fewer links both in and out. [wikipedia: 5]"
@@ -38,10 +35,12 @@ _COUNT = click.IntRange(min=0)
 @click.option("--jobs", type=click.IntRange(min=1), metavar="N", help="How many cores to use. [default: all]")
 @click.option("--scheduler", metavar="ADDRESS", help="Count on this Dask cluster.")
 @json_option
-def command(sources: tuple[str, ...], reading: dict[str, Any], as_json: bool, **options: Any) -> None:
+def command(
+    sources: tuple[str, ...], columns: dict[str, Any], reading: dict[str, Any], as_json: bool, **options: Any
+) -> None:
     """Build an index from a wiki, a dump or your own documents.
 
-    A SOURCE is a file, a folder, a wiki's name (simplewiki, enwiki, dewiki, ...) or `wordnet`.
+    A SOURCE is a file, a folder, a wiki's name (simplewiki, enwiki, dewiki, ...), `starter` or `wordnet`.
     Run an interrupted build again, and it resumes.
 
     \b
@@ -50,8 +49,9 @@ def command(sources: tuple[str, ...], reading: dict[str, Any], as_json: bool, **
       esa build dump.xml.bz2 wordnet --index wiki
       esa build articles.jsonl --select wikipedia --index wiki
       esa build notes/ --index notes-index
+      esa build starter glossary.csv --index mine
       esa build tickets.csv --group-by product --text-column body --index products
     """
     from esa_indexer.building.build import build
 
-    print_report(build(list(sources), **reading, **options), as_json)
+    print_report(build(list(sources), **columns, **reading, **options), as_json)

@@ -1,4 +1,4 @@
-"""Prints what a build did."""
+"""Prints what a build or an update did."""
 
 from collections.abc import Mapping
 from dataclasses import asdict
@@ -11,7 +11,7 @@ from esa_search.cli.output import format_size, notice, print_facts, print_json, 
 from esa_search.cli.wording import with_options
 
 if TYPE_CHECKING:
-    from esa_indexer.building.report import BuildReport
+    from esa_indexer.building.report import BuildReport, UpdateReport
 
 _FILES_SHOWN = 50
 
@@ -25,6 +25,17 @@ def print_report(report: "BuildReport", as_json: bool) -> None:
         print_skipped_files(report.skipped_files)
     for advice in report.advice:
         notice(with_options(advice))
+
+
+def print_update(report: "UpdateReport", noun: str, as_json: bool) -> None:
+    if as_json:
+        print_json(asdict(report))
+        return
+    counts = {"Added": report.added, "Replaced": report.replaced, "Removed": report.removed}
+    facts = [(label, f"{count:,}") for label, count in counts.items() if count] or [("Changed", "nothing")]
+    facts += [("Skipped", f"{count:,} ({reason})") for reason, count in report.skipped.items()]
+    print_facts([*facts, ("Now", f"{report.total:,} {noun}{'s' * (report.total != 1)} in {report.index}")])
+    print_skipped_files(report.skipped_files)
 
 
 def print_skipped_files(causes: Mapping[str, str]) -> None:

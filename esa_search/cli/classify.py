@@ -13,6 +13,7 @@ import click
 from esa_indexer.base.errors import SourceError
 from esa_indexer.io.file_options import FileOptions
 from esa_indexer.io.table import has_table_suffix
+from esa_search.cli.opening import open_esa
 from esa_search.cli.options import esa_options, json_option, k_option, reading_options
 from esa_search.cli.output import joined_titles, name_unknown, notice, print_table, shortened
 from esa_search.cli.streams import write_json_array, write_tsv
@@ -96,13 +97,13 @@ def command(
     if examples is None:
         with _advising(header_keyword):
             labels = _labels(label, names, labels_file, options)
-        esa, unlabelled = ESA(**opening), list(given) if refine else []
+        esa, unlabelled = open_esa(**opening), list(given) if refine else []
         scorer = label_scorer(esa.interpreter, labels, unlabelled, esa.jobs)
         given = unlabelled or given
     else:
         with _advising(header_keyword):
             labelled = read_examples(examples, text_column, label_column, options)
-        esa = ESA(**opening)
+        esa = open_esa(**opening)
         scorer = ESAClassifier(esa).fit(*labelled).scorer()
     given, echoed = tee(given)
     results = scorer.classify(given, k, explain_now=True)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 import numpy as np
 
+from esa_search.cli.opening import open_esa
 from esa_search.cli.options import esa_options, given_text, json_option, k_option, pair_columns_option, reading_options
 from esa_search.cli.output import name_unknown, notice, print_json, print_table
 from esa_search.cli.streams import write_json_array, write_tsv
@@ -71,14 +72,14 @@ def _open(
     reading: dict[str, Any], index_b: str | None, alignment: str | None, languages: str | None, **opening: Any
 ) -> "ESA | CrossLingualESA":
     if index_b is None and alignment is None and languages is None:
-        return ESA(**opening)
+        return open_esa(**opening)
     if index_b is None or alignment is None:
         raise click.UsageError("Comparing across languages takes both --index-b and --alignment.")
     from esa_search.tasks.cross_lingual.esa import CrossLingualESA
 
     other: dict[str, Any] = opening | {"index": index_b}
     codes: Any = languages and tuple(languages.lower().replace(",", " ").split())
-    return CrossLingualESA(ESA(**opening), ESA(**other), alignment, languages=codes, **reading)
+    return CrossLingualESA(open_esa(**opening), open_esa(**other), alignment, languages=codes, **reading)
 
 
 def compare(esa: "ESA | CrossLingualESA", a: str, b: str, k: int, explain: bool, as_json: bool = False) -> None:
@@ -94,10 +95,12 @@ def compare(esa: "ESA | CrossLingualESA", a: str, b: str, k: int, explain: bool,
 
 
 def _print_explanation(explanation: Explanation) -> None:
-    lines = [(c.contribution, c.title, ", ".join(c.words_a), ", ".join(c.words_b)) for c in explanation.concepts]
-    lines += [(part, name, "", "") for name, part in explanation.remainder()]
-    lines.append((explanation.score, "= relatedness", "", ""))
-    print_table(("Adds", "Concept", "From A", "From B"), [(f"{part:.4f}", *rest) for part, *rest in lines], {"Adds"})
+    lines = [(c.contribution, c.title, c.key, ", ".join(c.words_a), ", ".join(c.words_b)) for c in explanation.concepts]
+    lines += [(part, name, "", "", "") for name, part in explanation.remainder()]
+    lines.append((explanation.score, "= relatedness", "", "", ""))
+    print_table(
+        ("Adds", "Concept", "Key", "From A", "From B"), [(f"{part:.4f}", *rest) for part, *rest in lines], {"Adds"}
+    )
 
 
 def _score_file(esa: "ESA | CrossLingualESA", path: str, reading: dict[str, Any], as_json: bool) -> None:

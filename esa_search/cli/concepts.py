@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from esa_search.cli.opening import open_esa
 from esa_search.cli.options import encoding_option, esa_options, file_option, given_text, json_option, k_option
 from esa_search.cli.output import as_dicts, name_unknown, notice, print_json, print_table
 from esa_search.esa import ESA
@@ -28,7 +29,7 @@ def command(text: str | None, k: int, file: str | None, encoding: str | None, as
       echo "Apple releases a tablet" | esa concepts --json
     """
     text = given_text(text, file, encoding)
-    look_up(ESA(**opening), text, k, as_json)
+    look_up(open_esa(**opening), text, k, as_json)
 
 
 def look_up(esa: ESA, text: str, k: int, as_json: bool = False) -> None:
@@ -43,6 +44,5 @@ def look_up(esa: ESA, text: str, k: int, as_json: bool = False) -> None:
 
 
 def print_concepts(concepts: Sequence[Concept]) -> None:
-    columns = 4 if any(concept.source for concept in concepts) else 3
-    rows = [(rank, f"{one.weight:.3f}", one.title, one.source or "") for rank, one in enumerate(concepts, 1)]
-    print_table(("#", "Weight", "Concept", "Source")[:columns], [row[:columns] for row in rows], {"#", "Weight"})
+    rows = [(rank, f"{one.weight:.3f}", one.title, one.key, one.source) for rank, one in enumerate(concepts, 1)]
+    print_table(("#", "Weight", "Concept", "Key", "Source"), rows, {"#", "Weight"})

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from esa_search.cli.opening import open_esa
 from esa_search.cli.options import (
     RECIPE_HELP,
     field_options,
@@ -66,14 +67,13 @@ def command(
       esa evaluate men.tsv --recipe default --recipe paper --plot men.png
     """
     from esa_search.cli.scatter import check_plot_file, save_scatter
-    from esa_search.esa import ESA
     from esa_search.files import read_judgements
     from esa_search.tasks.evaluation import evaluate
 
     if plot:
         check_plot_file(plot)
     sets = read_judgements(files, text_column=text_column, score_column=score_column, **reading)
-    opened = [ESA(recipe=recipe, **opening) for recipe in recipes]
+    opened = [open_esa(recipe=recipe, **opening) for recipe in recipes]
     grid = [[evaluate(esa, one.pairs, one.scores, resamples) for esa in opened] for one in sets]
     names = [str(esa.recipe) for esa in opened]
     results = [(one.name, *pair) for one, row in zip(sets, grid, strict=True) for pair in zip(names, row, strict=True)]

@@ -54,7 +54,11 @@ def command(as_json: bool, **opening: Any) -> None:
 
 
 def _use(field: str, info: dict[str, Any]) -> str:
-    uses = [role for role in ("title", "lead", "url") if info[f"{role}_field"] == field]
+    uses = [
+        role
+        for role in ("title", "title words", "lead", "url", "key")
+        if info[f"{role}_field".replace(" ", "_")] == field
+    ]
     if weight := info["fields"].get(field):
         uses.append("text" if weight == 1 else f"text x {weight:g}")
     return ", ".join(uses)

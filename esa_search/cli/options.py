@@ -54,21 +54,49 @@ def _or_none(context: click.Context, option: click.Parameter, names: tuple[str, 
     return names or None
 
 
+def table_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Which columns of a table make a document. The command receives one dict, `columns`, of `build`'s keywords."""
+
+    @click.option("--title-column", metavar="NAME", help="The column with the titles.")
+    @click.option(
+        "--text-column", metavar="NAME", multiple=True, callback=_or_none,
+        help="The column with the texts. Repeat it for several.",
+    )  # fmt: skip
+    @click.option("--id-column", metavar="NAME", help="The column with your own ids, the keys. [default: id or key]")
+    @click.option("--no-id-column", is_flag=True, help="Take no column for the keys.")
+    @click.option("--alias-column", metavar="NAME", help="The column with other names. [default: aliases or synonyms]")
+    @click.option("--keep", metavar="NAME", multiple=True, help="A column to keep as metadata. Repeat it for several.")
+    @click.option("--group-by", metavar="COLUMN", help="Merge rows into one document for each value.")
+    @wraps(command)
+    def gathered(no_id_column: bool, keep: tuple[str, ...], **options: Any) -> Any:
+        names = "title_column", "text_column", "id_column", "alias_column", "group_by"
+        columns = {name: options.pop(name) for name in names}
+        if no_id_column and columns["id_column"] is not None:
+            raise click.UsageError("Give --id-column or --no-id-column, not both.")
+        if no_id_column:
+            columns["id_column"] = False
+        kept = [name.strip() for names in keep for name in names.split(",") if name.strip()]
+        return command(columns=columns | {"keep": kept if keep else None}, **options)
+
+    return gathered
+
+
 encoding_option = click.option("--encoding", metavar="NAME", help="Of the files, such as cp1252. [default: detected]")
 file_option = click.option(
     "--file", metavar="FILE", help="Read the text from a file. Without TEXT it comes from standard input."
 )
+keys_file_option = click.option(
+    "--file", metavar="FILE", help="Read one key or title from each line; - for standard input."
+)
+select_option = click.option(
+    "--select", type=click.Choice(["wikipedia", "all"], case_sensitive=False),
+    help="Drop a wiki's stubs, lists and the like, or keep everything. [default: wikipedia for dumps, else all]",
+)  # fmt: skip
 pair_columns_option = click.option(
     "--text-column", metavar="NAME", multiple=True, callback=_or_none, help="A column of the pairs. Give it twice."
 )
-table_options = combined(
-    click.option("--title-column", metavar="NAME", help="The column with the titles."),
-    click.option(
-        "--text-column", metavar="NAME", multiple=True, callback=_or_none,
-        help="The column with the texts. Repeat it for several.",
-    ),
-    click.option("--group-by", metavar="COLUMN", help="Merge rows into one document for each value."),
-)  # fmt: skip
+source_option = click.option("--source", metavar="NAME", help="Look only among the documents from this source.")
+purge_option = click.option("--purge", is_flag=True, help="Erase them from the files now, not at the next merge.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 overwrite_option = click.option("--overwrite", is_flag=True, help="Replace an index that is already there.")
 field_options = combined(
@@ -106,3 +134,15 @@ def given_text(text: str | None, file: str | None, encoding: str | None) -> str:
     from esa_search.files import read_text
 
     return read_text(file or "-", encoding=encoding)
+
+
+def given_keys(keys: tuple[str, ...], file: str | None, encoding: str | None) -> list[str]:
+    """The arguments, and the lines of a file or of standard input (for "-")."""
+    if file is None and not keys:
+        raise click.UsageError("Give keys or titles, or --file with one on each line.")
+    from esa_indexer.io.text import open_text
+
+    if file is None:
+        return [*keys]
+    with open_text(Path(file), encoding) as lines:
+        return [*keys, *filter(str.strip, lines.read().splitlines())]

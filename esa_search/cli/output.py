@@ -13,6 +13,7 @@ from esa_search.results.display import unknown_words_note
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 _SHOWN_CHARACTERS = 60
+_OPTIONAL_COLUMNS = "Key", "Source", "Passage"
 
 
 def printable(text: str) -> str:
@@ -25,7 +26,7 @@ def shortened(text: str) -> str:
 
 
 def joined_titles(concepts: Iterable[Concept]) -> str:
-    return "; ".join([concept.title for concept in concepts])
+    return "; ".join([one.title if one.key in (None, one.title) else f"{one.title} [{one.key}]" for one in concepts])
 
 
 def as_dicts(records: Iterable[Any]) -> list[dict[str, Any]]:
@@ -33,8 +34,10 @@ def as_dicts(records: Iterable[Any]) -> list[dict[str, Any]]:
 
 
 def print_table(header: Sequence[str], rows: Sequence[Sequence[object]], right: Collection[str] = ()) -> None:
-    """Columns named in `right` are aligned to the right."""
-    lines = [[printable(str(cell)) for cell in row] for row in (header, *rows)]
+    """Columns named in `right` are aligned to the right. One of `_OPTIONAL_COLUMNS` is left out if it is empty."""
+    shown = [at for at, name in enumerate(header) if name not in _OPTIONAL_COLUMNS or any(row[at] for row in rows)]
+    lines = [[printable("" if row[at] is None else str(row[at])) for at in shown] for row in (header, *rows)]
+    header = lines[0]
     widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
     for number, line in enumerate(lines):
         gaps = [" " * (width - _width(cell)) for cell, width in zip(line, widths, strict=True)]

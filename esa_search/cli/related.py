@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from esa_search.cli.concepts import print_concepts
+from esa_search.cli.opening import open_esa
 from esa_search.cli.options import encoding_option, esa_options, file_option, given_text, json_option, k_option
 from esa_search.cli.output import as_dicts, name_unknown, notice, print_json, print_table
 from esa_search.esa import ESA
@@ -31,9 +32,9 @@ def command(
     """
     if concept is None:
         text = given_text(text, file, encoding)
-        show_related_words(ESA(**opening), text, k, as_json)
+        show_related_words(open_esa(**opening), text, k, as_json)
     elif text is None and file is None:
-        show_related_concepts(ESA(**opening), concept, k, as_json)
+        show_related_concepts(open_esa(**opening), concept, k, as_json)
     else:
         raise click.UsageError("Give a text or --concept, not both.")
 

@@ -6,9 +6,9 @@ from typing import Any
 import click
 
 from esa_indexer.base.extras import require
+from esa_search.cli.opening import open_esa
 from esa_search.cli.options import esa_options, json_option
 from esa_search.cli.output import notice
-from esa_search.esa import ESA
 
 
 @click.command("serve")
@@ -43,7 +43,7 @@ def command(port: int, host: str, allow_host: tuple[str, ...], open_page: bool, 
         raise click.BadParameter("it is empty. Give an address, such as 127.0.0.1.", param_hint="--host")
     # The port comes first, so that nobody waits for the index only to learn that it is taken.
     with server.listen(host.strip("[]"), port) as listener:
-        esa = ESA(**opening)
+        esa = open_esa(**opening)
         notice(f"Warming up on {len(esa):,} concepts...")
         service = Service(esa)
         service.warm_up()

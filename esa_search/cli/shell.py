@@ -13,6 +13,7 @@ from esa_indexer.base.errors import ESAError, InputError
 from esa_indexer.base.folders import data_folder
 from esa_search.cli.compare import compare
 from esa_search.cli.concepts import look_up
+from esa_search.cli.opening import open_esa
 from esa_search.cli.options import esa_options, json_option, k_option
 from esa_search.cli.output import notice
 from esa_search.cli.related import show_related_concepts, show_related_words
@@ -47,7 +48,7 @@ def command(k: int, no_history: bool, as_json: bool, **opening: Any) -> None:
       esa shell --index wiki
       printf 'jaguar\\ncat | mouse\\n' | esa shell -k 3
     """
-    shell = Shell(ESA(**opening), k, as_json)
+    shell = Shell(open_esa(**opening), k, as_json)
     if sys.stdin.isatty():
         notice(f"{len(shell.esa):,} concepts. Type a text, or two with | between them. :help lists the rest.")
         with _line_editing(shell, not no_history):

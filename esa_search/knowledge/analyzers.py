@@ -8,6 +8,10 @@ from typing import Any
 from whoosh.analysis import Composable
 
 
+def are_equal(analyzer: Any, other: Any) -> bool:
+    return bool(_settings(analyzer) == _settings(other))
+
+
 class FieldAnalyzers:
     """Fields with equal analyzers share their terms. Otherwise each term gets a one-byte prefix for its analyzer."""
 

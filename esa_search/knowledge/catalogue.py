@@ -7,7 +7,7 @@ from itertools import islice, repeat
 import numpy as np
 
 from esa_indexer.base.rows import Array, Rows
-from esa_indexer.index.columns import SOURCE, TITLE, URL
+from esa_indexer.index.columns import KEY, METADATA, SOURCE, TITLE, URL
 from esa_indexer.index.reader import Index
 from esa_indexer.index.stored_names import NameFields
 from esa_search.results.concepts import Concept, ConceptList
@@ -19,6 +19,8 @@ class Catalogue:
     def __init__(self, index: Index, fields: NameFields) -> None:
         self._index, self._fields = index, fields
         self._names = np.empty((index.doc_count, 3), object)  # title, URL, source
+        has_more = index.has_column(KEY, fields) or index.has_column(METADATA, fields)
+        self._attributes = np.empty(index.doc_count, object) if has_more else None
         self._decoded = np.zeros(index.doc_count, bool)
         self._decode(np.zeros(1, np.int64))  # titles that cannot be read must fail now, not in the first query
 
@@ -36,7 +38,11 @@ class Catalogue:
         """In a subset, they get the ids that they have in the whole index."""
         titles, urls, sources = self._names_of(ids).T.tolist()
         values = zip(self._index.doc_numbers[ids].tolist(), titles, weights.tolist(), urls, sources, strict=True)
-        return list(map(tuple.__new__, repeat(Concept), values))  # thrice as fast as calling the class
+        concepts = list(map(tuple.__new__, repeat(Concept), values))  # thrice as fast as calling the class
+        if self._attributes is not None:
+            for concept, attributes in zip(concepts, self._attributes[ids].tolist(), strict=True):
+                concept.__dict__ = attributes.copy()
+        return concepts
 
     def concept_lists(self, rows: Rows) -> list[ConceptList]:
         concepts = iter(self.concepts(rows.ids, rows.values))
@@ -48,13 +54,18 @@ class Catalogue:
         return dict(zip(reversed(self.titles), reversed(range(len(self.titles))), strict=True))
 
     def find(self, title: str) -> int | None:
-        """The first concept of that title, or else the first that differs only in case or spacing."""
+        """The first concept of that title, or else of that key, or else whose title differs only in case or spacing."""
         exact = self.by_title[title] if title in self.by_title else self.find_exactly(title)
+        exact = self._by_key.get(title) if exact is None else exact
         return self._by_folded_title.get(_folded(title)) if exact is None else exact
 
     def find_exactly(self, title: str) -> int | None:
         """For titles from a wiki, where Red Meat is not Red meat."""
         return self.by_title.get(title.replace("_", " "))
+
+    @cached_property
+    def _by_key(self) -> dict[str, int]:
+        return {key: id for id, key in reversed([*enumerate(self.column(KEY).tolist())]) if key}
 
     @cached_property
     def _by_folded_title(self) -> dict[str, int]:
@@ -72,6 +83,9 @@ class Catalogue:
         self._names[ids, 0] = [title or f"Document {number}" for number, title in zip(numbers, titles, strict=True)]
         self._names[ids, 1] = [url or None for url in urls]
         self._names[ids, 2] = [source or None for source in sources]
+        if self._attributes is not None:
+            pairs = zip(self.column(KEY, ids).tolist(), self.column(METADATA, ids).tolist(), strict=True)
+            self._attributes[ids] = [{"key": key or None, "stored_metadata": metadata} for key, metadata in pairs]
         self._decoded[ids] = True
 
 

@@ -1,8 +1,10 @@
 """Chooses the fields that hold a concept's text and its name."""
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from numbers import Real
 from typing import Any
 
@@ -10,19 +12,32 @@ from whoosh import analysis, fields
 from whoosh.analysis.analyzers import CompositeAnalyzer  # whoosh3 does not export it from `analysis`
 
 from esa_indexer.base.errors import BadIndexError, InputError
-from esa_indexer.index.columns import TITLE
+from esa_indexer.index.columns import ALIASES, TITLE
 from esa_indexer.index.reader import Index
-from esa_indexer.index.schema import ALIASES, TEXT
-from esa_indexer.index.stored_names import NameFields
+from esa_indexer.index.schema import TEXT
+from esa_indexer.index.stored_names import OUR_NAMES, NameFields
 
 FieldSpec = str | Sequence[str] | Mapping[str, float] | None
 
 _TEXT_NAMES = {"article", "body", "content", "contents", "document", "full_text", "fulltext", "text"}
 _TITLE_NAMES = ("title", "name", "headline", "heading", "subject", "label", "caption")
+_TITLE_WORDS = ("title", "headline", "subject", "question", "name")
 _KEY_NAMES = ("path", "filename", "slug", "url", "key", "id")
-_METADATA_NAMES = {"author", "authors", "category", "tags", *_TITLE_NAMES, *_KEY_NAMES}
 _URL_NAMES = ("url", "uri", "link")
+_CREDIT_WORDS = {
+    "author", "authors", "category", "categories", "creator", "editor", "from", "keywords", "owner", "publisher",
+    "sender", "tag", "tags", "to", "user", "username",
+}  # fmt: skip
+_CODE_WORDS = {
+    *_KEY_NAMES, *_URL_NAMES, "created", "date", "datetime", "doi", "file", "filepath", "hash", "href", "image", "isbn",
+    "lang", "language", "modified", "price", "pubdate", "published", "sku", "status", "time", "timestamp", "type",
+    "updated", "uuid", "year",
+}  # fmt: skip
+_WORD_OF_A_NAME = re.compile("[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _NOT_PROSE = (fields.ID, fields.IDLIST, fields.KEYWORD, fields.NGRAM, fields.SpellField)
+_UNSTORED_TITLE_WEIGHT = 3.0
+_TERMS_SAMPLED = 2_000
+_DIGIT = re.compile(rb"[0-9]")
 
 
 @dataclass(frozen=True)
@@ -30,8 +45,12 @@ class FieldRoles:
     text: dict[str, float]
     """Counts in these fields are added up, with these weights, the least of which is 1."""
     names: NameFields
-    has_lead_and_title: bool = False
-    """Whether the index also counts the terms of each text's lead and title, as those that we build do."""
+    has_lead: bool = False
+    """Whether the index also counts the terms of each text's lead, as those that we build do."""
+    title_words: str | None = None
+    """The field whose words earn the recipe's title bonus."""
+    was_guessed: bool = False
+    """Whether other fields could as well have been the text."""
 
 
 def choose_fields(index: Index, field: FieldSpec, title_field: str | None) -> FieldRoles:
@@ -39,17 +58,41 @@ def choose_fields(index: Index, field: FieldSpec, title_field: str | None) -> Fi
     if notes.is_ours:
         if not (schema[TITLE].stored and all(_has_words(schema[name]) for name in notes.fields or [TEXT])):
             raise ValueError("its fields have changed")
-        field, title_field = field or notes.fields or TEXT, title_field or TITLE
-    text = _weights(field, index) if field is not None else {_pick_text(index): 1.0}
-    stored = [name for name, kind in index.fields().items() if getattr(kind, "stored", False)]
-    if title_field is None:
-        title_field = _pick_title(index, stored, text)
-    elif title_field not in schema or not getattr(schema[title_field], "stored", False):
-        raise InputError(f"{index} stores no field {title_field!r}. It stores: {_listed(stored)}.")
-    names = NameFields(title_field, _first_named(stored, _URL_NAMES))
-    if notes.is_build and text.keys() == {TEXT}:
-        return FieldRoles({TEXT: 1.0, ALIASES: 1.0}, names, has_lead_and_title=True)
-    return FieldRoles(text, names)
+        text = _weights(field or notes.fields or TEXT, index)
+        names = OUR_NAMES._replace(title=_checked_title(index, title_field or TITLE))
+        if notes.is_build and text.keys() == {TEXT}:
+            return FieldRoles({TEXT: 1.0, ALIASES: 1.0}, names, has_lead=True, title_words=TITLE)
+        return FieldRoles(text, names, title_words=TITLE if notes.title_words and not field else None)
+    prose = [name for name, kind in index.fields().items() if _is_prose(kind) and index.has_terms(name)]
+    text, was_guessed = _pick_text(index, prose) if field is None else (_weights(field, index), False)
+    stored = stored_fields(index)
+    title = _pick_title(index, stored, text) if title_field is None else _checked_title(index, title_field)
+    key = unique_field(index)
+    names = NameFields(title, _first_named(stored, _URL_NAMES), key if key in stored else None)
+    if field is not None:
+        return FieldRoles(text, names)
+    is_named = title is not None and (title_field is not None or _title_among([title]))
+    if not is_named and (unstored := _title_among([name for name in prose if name not in text])):
+        text[unstored] = _UNSTORED_TITLE_WEIGHT
+    return FieldRoles(text, names, title_words=title if is_named else None, was_guessed=was_guessed)
+
+
+def stored_fields(index: Index) -> list[str]:
+    return [name for name, kind in index.fields().items() if getattr(kind, "stored", False)]
+
+
+def unique_field(index: Index) -> str | None:
+    """The field by which an application tells its documents apart; a stored one if there is a choice."""
+    stored = stored_fields(index)
+    unique = [name for name, kind in index.fields().items() if getattr(kind, "unique", False)]
+    unique = [name for name in unique if name in stored] or unique
+    return _first_named(unique or stored, ("id", "key")) or next(iter(unique), None)
+
+
+def _checked_title(index: Index, name: str) -> str:
+    if name not in index.schema or not getattr(index.schema[name], "stored", False):
+        raise InputError(f"{index} stores no field {name!r}. It stores: {_listed(stored_fields(index))}.")
+    return name
 
 
 def _weights(field: Any, index: Index) -> dict[str, float]:
@@ -90,30 +133,55 @@ def _steps(analyzer: Any) -> list[Any]:
     return [analyzer]
 
 
-def _pick_text(index: Index) -> str:
-    prose = [name for name, kind in index.fields().items() if _is_prose(kind) and index.has_terms(name)]
-    bodies = [name for name in prose if name.lower() not in _METADATA_NAMES]
-    for candidates in (prose, bodies, [name for name in bodies if name.lower() in _TEXT_NAMES]):
-        if len(candidates) == 1:
-            return candidates[0]
-    others = [name for name, kind in index.fields().items() if _has_words(kind)]
-    problem = f"several text fields: {_listed(prose)}" if prose else f"no text field, only: {_listed(others)}"
-    raise BadIndexError(f"{index} has {problem}. Choose with `field`.")
+def _pick_text(index: Index, prose: list[str]) -> tuple[dict[str, float], bool]:
+    """The fields with their weights, and whether they were guessed."""
+    if not prose:
+        others = [name for name, kind in index.fields().items() if _has_words(kind)]
+        raise BadIndexError(f"{index} has no text field, only: {_listed(others)}. Choose with `field`.")
+    worded = [name for name in prose if _last_word(name) not in _CODE_WORDS] or prose
+    bodies = [name for name in worded if name.lower() not in _TITLE_NAMES and _last_word(name) not in _CREDIT_WORDS]
+    if len(usual := [name for name in bodies if name.lower() in _TEXT_NAMES]) == 1:
+        return {usual[0]: 1.0}, False
+    chosen = bodies or worded
+    if len(chosen) > 1:
+        chosen = [name for name in chosen if not _holds_numbers(index, name)] or chosen
+    return dict.fromkeys(chosen, 1.0), len(bodies or prose) > 1
+
+
+def _holds_numbers(index: Index, field: str) -> bool:
+    """Such as dates or codes, whatever the field is called."""
+    terms = index.terms(field)
+    terms = terms[:: len(terms) // _TERMS_SAMPLED + 1]
+    dfs = index.dfs(field, terms)
+    return bool(dfs[[bool(_DIGIT.search(term)) for term in terms]].sum() > dfs.sum() / 2)
 
 
 def _pick_title(index: Index, stored: list[str], text: Mapping[str, float]) -> str | None:
-    if title := _first_named(stored, _TITLE_NAMES):
+    if title := _title_among(stored):
         return title
     unique = [name for name in stored if getattr(index.schema[name], "unique", False)]
     others = [name for name in stored if name not in text and not isinstance(index.schema[name], fields.BOOLEAN)]
     for candidates in (unique, others, stored):
         if len(candidates) == 1:
             return candidates[0]
-    if not stored or (title := _first_named(stored, _KEY_NAMES)):
-        return title
-    raise BadIndexError(
-        f"{index} has several fields that could name a concept: {_listed(stored)}. Choose with `title_field`."
-    )
+    texts = (name for name in stored if name in text)
+    return _first_named(stored, _KEY_NAMES) or next(chain(unique, texts, others), None)
+
+
+def _title_among(names: Sequence[str]) -> str | None:
+    """`title`, say, or else `page_title` or `productName`; but not `author_name` or `file_name`."""
+    others = _CREDIT_WORDS | _CODE_WORDS
+    worded = {_last_word(name): name for name in reversed(names) if others.isdisjoint(_words(name))}
+    return _first_named(names, _TITLE_NAMES) or next((worded[word] for word in _TITLE_WORDS if word in worded), None)
+
+
+def _words(name: str) -> list[str]:
+    return [word.lower() for word in _WORD_OF_A_NAME.findall(name)]
+
+
+def _last_word(name: str) -> str:
+    """It says what a field holds, as in `pubDate`, `created_at` or `image_url`."""
+    return next((word for word in reversed(_words(name)) if word not in ("at", "on", "by")), "")
 
 
 def _first_named(names: Sequence[str], wanted: Sequence[str]) -> str | None:

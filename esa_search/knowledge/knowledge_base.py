@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import cached_property, reduce
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,15 +11,16 @@ import xxhash
 from esa_indexer.analysis.stem_check import check_stems
 from esa_indexer.analysis.word_analysis import terms_of
 from esa_indexer.base.errors import BadIndexError, InputError
-from esa_indexer.base.rows import Array, Rows, from_entries, runs
-from esa_indexer.index.columns import TITLE
+from esa_indexer.base.rows import Array, Rows, aligned, from_entries, runs
+from esa_indexer.index.columns import KEY
 from esa_indexer.index.postings import POSTINGS_AT_ONCE
 from esa_indexer.index.reader import Index
 from esa_indexer.index.schema import LEAD, LINKS
-from esa_search.knowledge.analyzers import FieldAnalyzers
+from esa_search.knowledge.analyzers import FieldAnalyzers, are_equal
 from esa_search.knowledge.catalogue import Catalogue
 from esa_search.knowledge.fields import FieldSpec, choose_fields
 from esa_search.knowledge.location import Location
+from esa_search.knowledge.title_words import IndexedTitles, StoredTitles
 
 _POSTINGS_PER_LOOK_UP = 50  # what finding a term costs, in postings read
 _FEW_POSTINGS = 8 * POSTINGS_AT_ONCE
@@ -68,6 +69,16 @@ class KnowledgeBase:
                 terms_of(self.analyzer, _SAMPLE)  # a damaged one must fail now, not in the first query
         self.catalogue = Catalogue(index, self.fields.names)
 
+    @cached_property
+    def title_words(self) -> IndexedTitles | StoredTitles | None:
+        index, field = self.index.whole, self.fields.title_words
+        if field is None:
+            return None
+        if index.notes.is_build or (index.has_terms(field) and are_equal(index.schema[field].analyzer, self.analyzer)):
+            return IndexedTitles(index, field)
+        has_own_analyzer = self.options.analyzer is None and self.options.location.schema is None
+        return StoredTitles(index, self.fields.names, self.analyzer, [*self.fields.text] if has_own_analyzer else None)
+
     def subset(self, concepts: Array) -> "KnowledgeBase":
         """Only these concepts, numbered in the order given. Every statistic is then taken over them alone."""
         return KnowledgeBase(self.options, self.index.subset(concepts))
@@ -86,6 +97,7 @@ class KnowledgeBase:
         def compute() -> Array:
             digest = xxhash.xxh3_128("\0".join(self.catalogue.titles).encode("utf-8", "replace"))
             if of_texts:
+                digest.update((self.index.notes.revision or "").encode())
                 digest.update((lengths := self.lengths()).astype("<f8").tobytes())
             if of_texts and lengths.sum() <= _MOST_TOKENS_HASHED:  # a small index can change and keep its lengths
                 terms = self.terms()
@@ -94,7 +106,7 @@ class KnowledgeBase:
                 digest.update(np.append(postings.ids, postings.values).astype("<f8").tobytes())
             return np.frombuffer(digest.digest(), np.uint8)
 
-        return self.cached(("fingerprint", of_texts), compute).tobytes().hex()
+        return self.cached(("fingerprint", of_texts, self.index.notes.revision), compute).tobytes().hex()
 
     def describe(self) -> dict[str, Any]:
         index, notes = self.index, self.index.notes
@@ -110,7 +122,9 @@ class KnowledgeBase:
             **index.storage(),
             "fields": self.fields.text,
             "title_field": self.fields.names.title,
-            "lead_field": LEAD if self.fields.has_lead_and_title else None,
+            "title_words_field": self.fields.title_words,
+            "key_field": self.fields.names.key if index.has_column(KEY, self.fields.names) else None,
+            "lead_field": LEAD if self.fields.has_lead else None,
             "url_field": self.fields.names.url,
             "schema": {
                 name: {"type": index.type_name(name), "stored": bool(getattr(kind, "stored", False))}
@@ -122,7 +136,7 @@ class KnowledgeBase:
         return _weighted_sum(self.fields.text.values(), map(self.index.lengths, self.fields.text))
 
     def title_lengths(self) -> Array:
-        return self.index.lengths(TITLE) if self.fields.has_lead_and_title else np.zeros(self.size, np.int64)
+        return self.title_words.lengths()[self.index.doc_numbers] if self.title_words else np.zeros(self.size, np.int64)
 
     def terms(self, min_df: float = 0) -> list[bytes]:
         """Sorted. Every term with df >= `min_df` is there, and some others may be."""
@@ -131,8 +145,9 @@ class KnowledgeBase:
         return sorted(set().union(*by_field))
 
     def dfs(self, terms: Sequence[bytes]) -> Array:
-        """Upper bounds, read from the term table alone."""
-        return reduce(np.add, (self.index.dfs(name, self.analyzers.in_field(name, terms)) for name in self.fields.text))
+        """Summed over the fields, and so upper bounds."""
+        in_field = self.analyzers.in_field
+        return reduce(np.add, (self.index.dfs(name, in_field(name, terms), exact=True) for name in self.fields.text))
 
     def in_runs(self, terms: Sequence[bytes]) -> Iterator[Sequence[bytes]]:
         """`terms`, cut into runs whose postings are few enough to read at once."""
@@ -145,12 +160,21 @@ class KnowledgeBase:
     def occurrences(self, terms: Sequence[bytes], with_lead_and_title: bool = False) -> Occurrences:
         weights = {name: weight for name, weight in self.fields.text.items() if self.index.has_terms(name)}
         weights = weights or self.fields.text
-        names = [*weights, LEAD, TITLE] if with_lead_and_title and self.fields.has_lead_and_title else weights
-        parts = self.index.aligned_postings([(name, self.analyzers.in_field(name, terms)) for name in names])
+        whole = self.index.whole
+        parts = [whole.postings(name, self.analyzers.in_field(name, terms)) for name in weights]
+        others = {}
+        if with_lead_and_title and self.fields.has_lead:
+            others["lead"] = whole.postings(LEAD, terms)
+        if with_lead_and_title and self.title_words:
+            others["title"] = self.title_words.postings(terms)
+        parts += others.values()
+        parts = [*map(self.index.in_subset, aligned(parts) if len(parts) > 1 else parts)]
         text = parts[0]
         if [*weights.values()] != [1]:
             text = text._replace(values=_weighted_sum(weights.values(), (part.values for part in parts)))
-        return Occurrences(text, *(part.values for part in parts[len(weights) :]))
+        return Occurrences(
+            text, **{name: part.values for name, part in zip(others, parts[len(weights) :], strict=True)}
+        )
 
     def field_weights(self, terms: Sequence[bytes]) -> Array | float:
         """Fields with different analyzers share no terms, so their weights must apply to the terms themselves."""

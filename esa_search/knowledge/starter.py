@@ -25,6 +25,11 @@ def starter_folder(rebuild: bool = False) -> Path:
         return _built(Path(_temporary_folder().name, folder.name), rebuild)
 
 
+def is_starter(folder: Path) -> bool:
+    folder = folder.expanduser().resolve()
+    return folder.parent == cache_folder().resolve() and folder.name.startswith("starter-")
+
+
 def _built(folder: Path, rebuild: bool) -> Path:
     if not rebuild and any(folder.glob("*.toc")):
         return folder

@@ -2,21 +2,32 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from esa_indexer.analysis import TermCounter
 from esa_indexer.analysis.surface_forms import read_forms
+from esa_indexer.analysis.word_analysis import terms_of
+from esa_indexer.analysis.word_table import pack_words, unpack_words
 from esa_indexer.base.rows import Array
 from esa_indexer.base.top_k import top_k
+from esa_indexer.index.disk_cache import cached
+from esa_indexer.index.reader import FORMS
 from esa_search.knowledge.knowledge_base import KnowledgeBase, OpenOptions
 from esa_search.knowledge.location import Location
+from esa_search.knowledge.starter import starter_folder
 
 _WORD = re.compile(r"\w+")
 _STORED_CHARACTERS = 40_000_000
 """How much stored text is read for its words."""
+_PROBE = (
+    "The universities' generously organized relational skies, dying happily, hopping and agreed on "
+    "electricity, adjustments, formalities, analogies, news, cafés and Wi-Fi in 2020"
+)
+"""Analyzers that give the same terms for this are taken to stem alike."""
 
 
 class Vocabulary:
@@ -35,20 +46,14 @@ class Vocabulary:
         knowledge = self._knowledge
         if self._index.notes.is_build:
             return [self._recorded_forms.get(term) or term.decode() for term in terms]
-        # An analyzer that is not Whoosh's own may stem too.
-        if not any(getattr(knowledge.analyzer_of(name), "has_morph", lambda: True)() for name in knowledge.fields.text):
+        if not any(has_stemmer(knowledge.analyzer_of(name)) for name in knowledge.fields.text):
             prefix_length = max(map(len, knowledge.analyzers.prefixes.values()))
             return [term[prefix_length:].decode("utf-8", "replace") for term in terms]
-        words, counter = list(dict.fromkeys(self._candidate_words())), TermCounter(knowledge.analyzer)
-        found = counter.count(words)
-        first_words: dict[bytes, str] = {}
-        for term, row in zip(counter.terms(found.ids), found.row_numbers().tolist(), strict=True):
-            first_words.setdefault(term, words[row])
-        return [*map(first_words.get, terms)]
+        return [*map(_first_words(knowledge.analyzer, self._candidate_words()).get, terms)]
 
     @cached_property
     def _recorded_forms(self) -> dict[bytes, str]:
-        arrays = self._index.surface_forms()
+        arrays = self._index.attachment(FORMS)
         return read_forms(arrays, self._knowledge.analyzer) if arrays else {}
 
     def _candidate_words(self) -> Iterator[str]:
@@ -65,8 +70,7 @@ class Vocabulary:
         counts.update(word for title in self._knowledge.catalogue.titles for word in _WORD.findall(title.lower()))
         yield from (word for word, _ in counts.most_common())
         if has_no_words:
-            english = Vocabulary(KnowledgeBase(OpenOptions(Location(None))))
-            yield from filter(None, english.surface_forms(english.commonest()[0]))
+            yield from _english_words()
 
     def _stored_texts(self) -> Iterator[str]:
         index, room = self._index, _STORED_CHARACTERS
@@ -78,3 +82,37 @@ class Vocabulary:
                     room -= len(text)
             if room < 0:
                 return
+
+
+def has_stemmer(analyzer: Any) -> bool:
+    """An analyzer that is not Whoosh's own may stem too."""
+    return bool(getattr(analyzer, "has_morph", lambda: True)())
+
+
+def english_forms(analyzer: Any) -> dict[bytes, str]:
+    """For the terms that an analyzer makes of the starter's words, the commonest word that gives each."""
+
+    def compute() -> dict[str, Array]:
+        forms = _first_words(analyzer, _english_words())
+        packed = pack_words([*forms]), pack_words([word.encode() for word in forms.values()])
+        return {name: np.frombuffer(data, np.uint8) for name, data in zip(("terms", "words"), packed, strict=True)}
+
+    folder = starter_folder()
+    arrays = cached(folder, (folder.name, terms_of(analyzer, _PROBE)), compute)
+    return dict(
+        zip(unpack_words(arrays["terms"].tobytes()), arrays["words"].tobytes().decode().split("\0"), strict=False)
+    )
+
+
+def _english_words() -> Iterator[str]:
+    english = Vocabulary(KnowledgeBase(OpenOptions(Location(None))))
+    return filter(None, english.surface_forms(english.commonest()[0]))
+
+
+def _first_words(analyzer: Any, candidates: Iterable[str]) -> dict[bytes, str]:
+    words, counter = list(dict.fromkeys(candidates)), TermCounter(analyzer)
+    found = counter.count(words)
+    first_words: dict[bytes, str] = {}
+    for term, row in zip(counter.terms(found.ids), found.row_numbers().tolist(), strict=True):
+        first_words.setdefault(term, words[row])
+    return first_words

@@ -9,13 +9,14 @@ import numpy as np
 
 from esa_indexer.base.checks import check_count
 from esa_indexer.base.rows import Array
-from esa_search.results.display import MOST_ROWS, frame, html_bar, html_link, html_table
+from esa_indexer.index.metadata import decode_metadata
+from esa_search.results.display import MOST_ROWS, frame, html_bar, html_key, html_link, html_table
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 
-class Concept(NamedTuple):
+class _ConceptFields(NamedTuple):
     id: int
     """Its column in `ESA.transform`, and its place in `ESA.titles`."""
     title: str
@@ -25,14 +26,39 @@ class Concept(NamedTuple):
     source: str | None
 
 
+class Concept(_ConceptFields):
+    """A tuple of five fields. Like `os.stat_result`, it has further attributes that are not unpacked."""
+
+    key: str | None = None
+    """The user's own id for it."""
+    stored_metadata = ""
+
+    @property
+    def metadata(self) -> dict[str, Any]:
+        """The columns that the build was told to keep, and the categories."""
+        return decode_metadata(self.stored_metadata)
+
+    def _asdict(self) -> dict[str, Any]:
+        return dict(zip(self._fields, self, strict=True), key=self.key, metadata=self.metadata)
+
+    def _replace(self, **changes: Any) -> "Concept":
+        changed = super()._replace(**changes)
+        vars(changed).update(vars(self))
+        return changed
+
+    def __repr__(self) -> str:
+        return super().__repr__() if self.key is None else f"{super().__repr__()[:-1]}, key={self.key!r})"
+
+
 class ConceptList(list[Concept]):
     """Concepts, best first."""
 
     __slots__ = ()
 
     def to_frame(self) -> "DataFrame":
-        """A row per concept, with a column for each of its fields."""
-        return frame(self, Concept._fields)
+        """A row per concept, with a column for each of its fields, and for keys and metadata if there are any."""
+        more = [name for name in ("key", "metadata") if any(getattr(concept, name) for concept in self)]
+        return frame(((*one, *(getattr(one, name) for name in more)) for one in self), (*Concept._fields, *more))
 
     def _repr_html_(self) -> str:
         return _html(self, len(self))
@@ -79,7 +105,12 @@ def _html(concepts: Sequence[Concept], total: int, unknown: Sequence[str] = ()) 
     shown = concepts[:MOST_ROWS]
     longest = max((concept.weight for concept in shown), default=0)
     rows = [
-        (str(rank), html_link(one.title, one.url), html_bar(one.weight, longest, 3), escape(one.source or ""))
+        (
+            str(rank),
+            html_link(one.title, one.url) + html_key(one.key),
+            html_bar(one.weight, longest, 3),
+            escape(one.source or ""),
+        )
         for rank, one in enumerate(shown, 1)
     ]
     note = f"The first {len(shown)} of {total:,} concepts." if total > len(shown) else "" if rows else "No concepts."

@@ -42,6 +42,10 @@ def html_link(title: str, url: str | None) -> str:
     return f'<a href="{escape(url)}" target="_blank" rel="noopener noreferrer">{title}</a>' if url else title
 
 
+def html_key(key: str | None) -> str:
+    return f" <code>{escape(key)}</code>" if key else ""
+
+
 def html_bar(value: float, longest: float, digits: int) -> str:
     width = _BAR_EMS * max(value, 0) / longest if longest > 0 else 0
     style = f"display:inline-block;width:{width:.2f}em;height:.7em;border-radius:2px;background:#2a9d8f"

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from html import escape
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from esa_search.results.display import MOST_ROWS, frame, html_bar, html_link, html_table
+from esa_search.results.display import MOST_ROWS, frame, html_bar, html_key, html_link, html_table
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -20,6 +20,7 @@ class SharedConcept(NamedTuple):
     words_b: tuple[str, ...]
     url: str | None
     source: str | None
+    key: str | None = None
 
 
 @dataclass(frozen=True)
@@ -47,8 +48,9 @@ class Explanation:
 
     def to_frame(self) -> "DataFrame":
         """A row per concept, then rows without an id for the remainder: `contribution` sums to the score."""
-        others = [(None, name, part, (), (), None, None) for name, part in self.remainder()]
-        return frame([*self.concepts, *others], SharedConcept._fields)
+        others = [(None, name, part, (), (), None, None, None) for name, part in self.remainder()]
+        table = frame([*self.concepts, *others], SharedConcept._fields)
+        return table if any(concept.key for concept in self.concepts) else table.drop(columns="key")
 
     def _repr_html_(self) -> str:
         shown, hidden = self.concepts[:MOST_ROWS], self.concepts[MOST_ROWS:]
@@ -56,7 +58,9 @@ class Explanation:
         rows = []
         for one in shown:
             words = (escape(", ".join(words)) for words in (one.words_a, one.words_b))
-            rows.append((html_link(one.title, one.url), html_bar(one.contribution, longest, 4), *words))
+            rows.append(
+                (html_link(one.title, one.url) + html_key(one.key), html_bar(one.contribution, longest, 4), *words)
+            )
         others = self.remainder()
         if hidden:
             others.insert(0, (f"({len(hidden):,} concepts not shown)", sum(one.contribution for one in hidden)))

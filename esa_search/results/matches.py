@@ -1,13 +1,13 @@
 """What a search for documents or for related words returns."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from esa_search.results.concepts import ConceptList
 
 
 class Hit(NamedTuple):
     id: int
-    """The document's place among the records that were indexed, from 0."""
+    """The document's place among the records that were indexed, from 0. One that replaces it inherits that."""
     title: str
     score: float
     concepts: ConceptList
@@ -17,6 +17,11 @@ class Hit(NamedTuple):
     url: str | None
     source: str | None
     text: str
+    key: str | None
+    """The user's own id for it."""
+    metadata: dict[str, Any]
+    passage: str
+    """The part of `text` that matched best; all of a short one."""
 
 
 class RelatedWord(NamedTuple):

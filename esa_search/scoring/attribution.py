@@ -72,8 +72,8 @@ def explain(
     ids, rest = shared[listed], np.delete(contributions, listed)
     named = interpreter.catalogue.concepts(ids, contributions[listed])
     concepts = [
-        SharedConcept(concept.id, concept.title, concept.weight, words_a, words_b, concept.url, concept.source)
-        for concept, words_a, words_b in zip(named, a.words_for(ids), b.words_for(ids), strict=True)
+        SharedConcept(one.id, one.title, one.weight, words_a, words_b, one.url, one.source, one.key)
+        for one, words_a, words_b in zip(named, a.words_for(ids), b.words_for(ids), strict=True)
     ]
     # Where the correction would make the score negative, only as much of it counts as brings the score to 0.
     background = min(score - float(contributions.sum()), 0.0) if of_a.projections * of_b.projections else 0.0

@@ -17,7 +17,7 @@ class Interpreter:
     """One recipe on one commit of an index, with all that tasks need of them. Safe to share between threads."""
 
     def __init__(self, weighting: Weighting, cache_bytes: int) -> None:
-        knowledge = weighting.knowledge
+        self.knowledge = knowledge = weighting.knowledge
         self.recipe, self.background = weighting.recipe, weighting.background
         self.size, self.catalogue, self.fingerprint = knowledge.size, knowledge.catalogue, knowledge.fingerprint
         self.analyzer, self.vocabulary = knowledge.analyzer, Vocabulary(knowledge)
@@ -29,5 +29,5 @@ class Interpreter:
 
     def common_term_vectors(self, tokens_per_df: int) -> Rows:
         """The unit vectors of the terms with df >= the corpus's length / `tokens_per_df`. They are not cached."""
-        terms = self._weighting.knowledge.terms(self._weighting.min_df(tokens_per_df))
+        terms = self.knowledge.terms(self._weighting.min_df(tokens_per_df))
         return stack(part.vectors for part in self._weighting.term_vectors(terms))

@@ -13,7 +13,8 @@ from esa_search.results.matches import RelatedWord
 
 def _model(title: str, record: type | None = None, /, **fields: Any) -> Any:
     """An object with the fields of one of the library's results, and `fields`: each a type or (type, default)."""
-    kinds = (get_type_hints(record) if record else {}) | fields
+    hints = get_type_hints(record) if record else {}
+    kinds = {name: hints[name] for name in getattr(record, "_fields", hints)} | fields
     return create_model(title, **kinds)
 
 
@@ -26,7 +27,7 @@ def _about(kind: Any, description: str) -> Any:
 
 
 _URL = _about(str | None, "Only http and https addresses are passed on.")
-_CONCEPT = _model("Concept", Concept, url=_URL)
+_CONCEPT = _model("Concept", Concept, url=_URL, key=_about(str | None, "The user's own id."), metadata=dict[str, Any])
 _CONCEPTS = _list(_CONCEPT)
 _SHARED = _model("SharedConcept", SharedConcept, url=_URL, contribution=_about(float, "Its part of the score."))
 _EVOKES = _about(dict[str, float], "Per concept id, the share of its weight that this word gives.")

@@ -2,22 +2,18 @@
 
 import os
 import pickle
-from collections.abc import Iterator
-from itertools import compress
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from esa_indexer.base.errors import InputError
-from esa_indexer.base.progress import progress_bar
-from esa_indexer.base.rows import Rows, runs, stack
 from esa_indexer.base.threads import worker_count
-from esa_indexer.index.columns import COLUMNS, TITLE
+from esa_indexer.building.link_table import LinkTable, save_link_table
+from esa_indexer.building.update import live_forms
+from esa_indexer.index.columns import COLUMNS, CONCEPT_COLUMNS
 from esa_indexer.index.notes import Notes
-from esa_indexer.index.postings import POSTINGS_AT_ONCE, FieldPostings
-from esa_indexer.index.reader import Index
-from esa_indexer.index.schema import LEAD, LINKS, schema_with_columns, text_field
+from esa_indexer.index.reader import FORMS
+from esa_indexer.index.schema import make_schema, schema_of, text_field
+from esa_indexer.index.segment import Segment
 from esa_indexer.index.writer import IndexWriter
 from esa_search.knowledge.fields import FieldSpec
 from esa_search.knowledge.knowledge_base import KnowledgeBase, OpenOptions
@@ -37,7 +33,7 @@ def optimize(
 ) -> int:
     """Copy what `ESA(source, ...)` reads into the folder `index`, with equal scores.
 
-    Only live documents, the chosen fields' counts, titles and URLs are copied. `source` is not changed.
+    Only live documents, the chosen fields' counts, titles, URLs and keys are copied. `source` is not changed.
     Returns the number of concepts.
     """
     folder = Path(index).expanduser()
@@ -46,18 +42,20 @@ def optimize(
         raise InputError(f"{folder} is the index that is being copied. Give another folder.")
     with IndexWriter(folder, overwrite, worker_count(None)) as writer:
         knowledge = KnowledgeBase(OpenOptions(location, field, title_field, analyzer))
-        original, is_build = knowledge.index, knowledge.fields.has_lead_and_title
-        names = [*knowledge.fields.text, LEAD, TITLE] if is_build else knowledge.fields.text
-        copied = {name: text_field(knowledge.analyzer_of(name), stored=name in COLUMNS) for name in names}
-        if is_build:
-            copied[LINKS] = original.schema[LINKS]
-        schema = schema_with_columns(copied)
+        original = knowledge.index
+        if knowledge.fields.has_lead:
+            schema, notes = make_schema(knowledge.analyzer), original.notes
+            writer.add_segment(Segment.read(original))
+            save_link_table(writer, LinkTable.read(original))
+            if forms := original.attachment(FORMS):
+                writer.attach(FORMS, live_forms(original, forms))
+        else:
+            schema, notes = (
+                _copy_schema(knowledge),
+                Notes(fields=knowledge.fields.text, title_words=bool(knowledge.title_words)),
+            )
+            writer.add_segment(_copied_segment(knowledge))
         _check_storable(schema)
-        columns = {name: knowledge.catalogue.column(name).tolist() for name in COLUMNS}
-        writer.add_segment({name: _live_postings(original, name) for name in copied}, columns)
-        if is_build and (forms := original.surface_forms()):
-            writer.add_surface_forms(forms)
-        notes = original.notes if is_build else Notes(fields=knowledge.fields.text)
         writer.commit(schema, notes, original.folder.glob("*_*.*") if original.folder else ())
     return knowledge.size
 
@@ -72,16 +70,11 @@ def _check_storable(schema: Any) -> None:
         ) from error
 
 
-def _live_postings(index: Index, field: str) -> FieldPostings:
-    terms = index.terms(field)
-    dfs = index.dfs(field, terms)
+def _copy_schema(knowledge: KnowledgeBase) -> Any:
+    copied = {name: text_field(knowledge.analyzer_of(name), stored=name in COLUMNS) for name in knowledge.fields.text}
+    return schema_of(CONCEPT_COLUMNS, copied)
 
-    def parts() -> Iterator[Rows]:
-        with progress_bar(f"Copying {field}", int(dfs.sum()), " postings") as advance:
-            for first, stop in runs(dfs, POSTINGS_AT_ONCE):
-                yield (part := index.postings(field, terms[first:stop]))
-                advance(len(part.ids))
 
-    postings = stack(parts(), len(terms), np.uint32)
-    live_terms = list(compress(terms, postings.sizes.tolist()))
-    return FieldPostings(live_terms, postings._replace(starts=np.unique(postings.starts)), index.lengths(field))
+def _copied_segment(knowledge: KnowledgeBase) -> Segment:
+    postings = {name: knowledge.index.all_postings(name) for name in knowledge.fields.text}
+    return Segment.of(postings, {name: knowledge.catalogue.column(name).tolist() for name in CONCEPT_COLUMNS})

@@ -1,48 +1,41 @@
 """A user's documents, saved with their concepts and searched by meaning."""
 
+import math
 import os
-from collections.abc import Iterable, Sequence
-from itertools import pairwise
-from numbers import Integral
+import threading
+from collections.abc import Iterable, Mapping, Sequence
+from numbers import Integral, Real
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
-from esa_indexer.analysis.offsets import term_spans
+from esa_indexer.analysis import language_code
 from esa_indexer.base.checks import check_count, check_text
 from esa_indexer.base.errors import InputError
-from esa_indexer.base.rows import Array, Rows, starts_of
-from esa_indexer.base.top_k import top_k
-from esa_indexer.index.columns import PAGE_ID, SOURCE, TITLE, URL
-from esa_indexer.index.schema import TEXT
-from esa_indexer.sources.source import ReadOptions
+from esa_indexer.index.columns import KEY
+from esa_indexer.index.reader import Index
+from esa_indexer.index.stored_names import OUR_NAMES
 from esa_search.esa import ESA
-from esa_search.knowledge.knowledge_base import KnowledgeBase, OpenOptions
+from esa_search.knowledge.catalogue import Catalogue
 from esa_search.knowledge.location import Location
-from esa_search.results.concepts import ConceptList
 from esa_search.results.matches import Hit
 from esa_search.scoring.batches import text_chunks
-from esa_search.tasks.search import layout
-from esa_search.tasks.search.origin import check_origin, open_collection_index, open_origin
-from esa_search.tasks.search.ranking import (
-    FEW_DOCUMENTS,
-    FUSED_CONCEPTS,
-    WIDENED_CONCEPTS,
-    DocumentScores,
-    Query,
-    Ranker,
-)
+from esa_search.tasks.search.documents import Documents
+from esa_search.tasks.search.origin import is_up_to_date, open_collection_index, open_origin
+from esa_search.tasks.search.searcher import MODES, Request, Searcher
 
-MODES = ("fused", "concepts", "bm25")
-_CONCEPTS_PER_HIT = 3
-_CHARACTERS_EXPLAINED = 2_000
+if TYPE_CHECKING:
+    from esa_indexer.building.report import UpdateReport
+
+Where = Mapping[str, Any] | None
 
 
 class Collection:
     """Opens what `Collection.build` saved. Safe to share between threads, to fork and to pickle.
 
-    `esa` must have the index and recipe that the collection was made with; by default those are opened.
+    `esa` defaults to the index and recipe that the collection was made with. If they have changed since,
+    the collection is brought up to date first.
     """
 
     def __init__(self, folder: str | os.PathLike[str], esa: ESA | None = None) -> None:
@@ -50,14 +43,10 @@ class Collection:
         esa = None if esa is None else _as_esa(esa)
         index, origin = open_collection_index(self.folder)
         self.esa = open_origin(self.folder, origin) if esa is None else esa
-        self._interpreter = self.esa.interpreter
-        self._documents = KnowledgeBase(OpenOptions(Location(self.folder)), index)
-        check_origin(self.folder, origin, self._interpreter, str(self.esa.knowledge.index))
-        self.skipped: dict[str, int] = origin["skipped"]
-        """How many records were no documents, by reason."""
-        self.skipped_files: dict[str, str] = origin.get("skipped_files", {})
-        """Each file that was passed over, and why."""
-        self._ranker = Ranker(index, self._documents.analyzer)
+        self._followed: Location | None = None
+        self._reopening: dict[int, threading.Lock] = {}
+        """By process, since a fork may inherit a lock that is held."""
+        self._use(index)
 
     @classmethod
     def build(
@@ -69,130 +58,209 @@ class Collection:
         language: str | None = None,
         title_column: str | None = None,
         text_column: str | Sequence[str] | None = None,
+        id_column: str | Literal[False] | None = None,
+        alias_column: str | None = None,
+        keep: str | Sequence[str] | None = None,
         group_by: str | None = None,
         delimiter: str | None = None,
         header: bool | None = None,
         encoding: str | None = None,
         sheet: str | None = None,
+        index_name: str | None = None,
+        trust: bool = False,
         overwrite: bool = False,
         progress: bool = True,
     ) -> "Collection":
-        """Index anything that `esa_search.build` reads in `folder`, which stays as it was if that fails.
+        """Index anything that `esa_search.build` reads, or a Whoosh index. A failure leaves `folder` as it was.
 
         `esa` defaults to `ESA()`, and `language`, which picks the stemmer for BM25, to that of its index.
+        `index_name` and `trust` are for a source that is a Whoosh index.
         """
-        from esa_search.tasks.search.writing import write_collection
+        from esa_search.tasks.search import changes
 
         path, esa = _as_folder(folder), ESA() if esa is None else _as_esa(esa)
-        options = ReadOptions(
-            title_column, text_column, group_by, delimiter=delimiter, header=header, encoding=encoding, sheet=sheet
-        )
-        write_collection(sources, path, esa, options, language, overwrite, progress)
-        return cls(path, esa)
+        options = changes.ReadOptions(
+            title_column, text_column, group_by, id_column=id_column, alias_column=alias_column, keep=keep,
+            delimiter=delimiter, header=header, encoding=encoding, sheet=sheet, keeps_all=True,
+        )  # fmt: skip
+        language = language_code(language or esa.knowledge.index.notes.language or "en")
+        followed = changes.whoosh_location(sources, index_name, trust)
+        changes.build(followed or sources, path, esa, options, language, overwrite, progress)
+        built = cls(path, esa)
+        built._followed = followed
+        return built
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.folder, self.esa)
 
     def __len__(self) -> int:
-        return self._documents.size
+        return len(self._searcher.documents)
 
     def __repr__(self) -> str:
         return f"<Collection at {self.folder}: {len(self):,} documents>"
 
-    def search(self, query: str, k: int = 10, *, mode: str = "fused", feedback: bool = True) -> list[Hit]:
+    @property
+    def skipped(self) -> dict[str, int]:
+        """How many of the build's records were no documents, by reason."""
+        return dict(self._searcher.origin["skipped"])
+
+    @property
+    def skipped_files(self) -> dict[str, str]:
+        """Each file that the build passed over, and why."""
+        return dict(self._searcher.origin.get("skipped_files", {}))
+
+    @property
+    def has_keys(self) -> bool:
+        return self._searcher.index.has_column(KEY)
+
+    def search(
+        self,
+        query: str,
+        k: int = 10,
+        *,
+        mode: str = "fused",
+        feedback: bool = True,
+        where: Where = None,
+        min_score: float = 0.0,
+    ) -> list[Hit]:
         """The `k` best documents, best first; fewer if fewer share a word or a concept with the query.
 
         `mode` is "fused", "concepts" or "bm25". `feedback` lets the best documents widen a fused search.
+        `where` maps names of the metadata to a value, or to a list of which any will do.
         """
-        return self._search([check_text(query)], check_count(k), _as_mode(mode), feedback)[0]
+        return self._searcher.search([check_text(query)], _request(k, mode, where, min_score), feedback)[0]
 
     def search_batch(
-        self, queries: Iterable[str], k: int = 10, *, mode: str = "fused", feedback: bool = True
+        self,
+        queries: Iterable[str],
+        k: int = 10,
+        *,
+        mode: str = "fused",
+        feedback: bool = True,
+        where: Where = None,
+        min_score: float = 0.0,
     ) -> list[list[Hit]]:
         """`search` for each query."""
-        k, mode = check_count(k), _as_mode(mode)
-        return [hits for chunk in text_chunks(queries) for hits in self._search(chunk, k, mode, feedback)]
+        searcher, request = self._searcher, _request(k, mode, where, min_score)
+        return [hits for chunk in text_chunks(queries) for hits in searcher.search(chunk, request, feedback)]
 
-    def similar(self, document: int | str, k: int = 10, *, mode: str = "fused") -> list[Hit]:
-        """The other documents nearest to one, which is given by id or title."""
-        k, mode, doc = check_count(k), _as_mode(mode), self._find(document)
-        asked = self._ranker.query_like(np.array([doc]), np.ones(1), layout.CONCEPTS_PER_TEXT)
-        scores = self._ranker.scores(asked)
-        scores.bm25[doc] = scores.concepts[doc] = 0
-        return self._hits(asked, layout.searched_text(self._ranker.stored(doc)), _in_mode(scores, mode), k)
+    def similar(
+        self,
+        document: int | str | None = None,
+        k: int = 10,
+        *,
+        key: Any = None,
+        source: str | None = None,
+        mode: str = "fused",
+        where: Where = None,
+        min_score: float = 0.0,
+    ) -> list[Hit]:
+        """The other documents nearest to one, which is given by a hit's id or title, or else by `key`.
 
-    def _search(self, texts: list[str], k: int, mode: str, feedback: bool) -> list[list[Hit]]:
-        count = FUSED_CONCEPTS if mode == "fused" else layout.CONCEPTS_PER_TEXT
-        results = []
-        vectors = self._interpreter.vectors(texts)
-        concepts = vectors.top_k(count)
-        for row, text in enumerate(texts):
-            query = self._ranker.query(text, concepts.between(row, row + 1))
-            scores = self._ranker.scores(query)
-            if mode != "bm25" and np.count_nonzero(scores.concepts > 0) < FEW_DOCUMENTS:
-                query = self._ranker.query(text, vectors[row : row + 1].top_k(WIDENED_CONCEPTS))
-                scores = self._ranker.scores(query)
-            if feedback and mode == "fused":
-                query, scores = self._ranker.with_feedback(query, scores)
-            results.append(self._hits(query, text, _in_mode(scores, mode), k))
-        return results
+        `source` says whose key it is, where several sources have it.
+        """
+        searcher, request = self._searcher, _request(k, mode, where, min_score)
+        if key is None:
+            return searcher.similar(self._find(searcher.documents, document), request)
+        if document is not None:
+            raise InputError("Give a document's id or title, or its `key`, but not both.")
+        from esa_indexer.building.naming import find_named
+        from esa_indexer.sources.keys import keys_or_titles
 
-    def _hits(self, query: Query, text: str, scores: Array, k: int) -> list[Hit]:
-        docs = top_k(scores, k).tolist()
-        stored = [self._ranker.stored(doc) for doc in docs]
-        concepts, words = self._shared_concepts(query, stored), self._shared_words(query, text, docs)
-        return [
-            Hit(
-                one.get(PAGE_ID, -1), one.get(TITLE, ""), float(scores[doc]), concepts[row], words[row],
-                one.get(URL), one.get(SOURCE), one.get(TEXT, ""),
-            )
-            for row, (doc, one) in enumerate(zip(docs, stored, strict=True))
-        ]  # fmt: skip
+        docs = find_named(searcher.documents.firsts, keys_or_titles([key]), source, "document", by_title=False)
+        return searcher.similar(int(docs[0]), request)
 
-    def _shared_concepts(self, query: Query, stored: list[dict[str, Any]]) -> list[ConceptList]:
-        asked = np.zeros(self._interpreter.size, np.float32)
-        asked[list(query.concepts)] = list(query.concepts.values())
-        starts, ids, weights = layout.stored_concepts(stored)
-        parts = weights * asked[ids]
-        best = [start + top_k(parts[start:end], _CONCEPTS_PER_HIT) for start, end in pairwise(starts.tolist())]
-        entries = np.concatenate([starts[:0], *best])
-        return self._interpreter.catalogue.concept_lists(
-            Rows(starts_of([*map(len, best)]), ids[entries], parts[entries])
-        )
+    def add(
+        self,
+        sources: Any,
+        *,
+        title_column: str | None = None,
+        text_column: str | Sequence[str] | None = None,
+        id_column: str | Literal[False] | None = None,
+        alias_column: str | None = None,
+        keep: str | Sequence[str] | None = None,
+        group_by: str | None = None,
+        delimiter: str | None = None,
+        header: bool | None = None,
+        encoding: str | None = None,
+        sheet: str | None = None,
+        progress: bool = True,
+    ) -> "UpdateReport":
+        """Add documents, each of which replaces the one with its key. The build's columns need not be named again."""
+        from esa_search.tasks.search import changes
 
-    def _shared_words(self, query: Query, text: str, docs: list[int]) -> list[tuple[str, ...]]:
-        words: dict[bytes, str] = {}
-        for start, end, term in term_spans(self._documents.analyzer, text[:_CHARACTERS_EXPLAINED]):
-            if term in query.terms:
-                words.setdefault(term, text[start:end])
-        wanted = np.array(docs, np.intp)
-        found = [
-            (word, (having.take(having.searchsorted(wanted), mode="clip") == wanted).tolist())
-            for word, (having, _) in zip(words.values(), self._ranker.words.of(list(words)), strict=True)
-            if len(having)
-        ]
-        return [tuple(word for word, has in found if has[row]) for row in range(len(docs))]
+        options = changes.ReadOptions(
+            title_column, text_column, group_by, id_column=id_column, alias_column=alias_column, keep=keep,
+            delimiter=delimiter, header=header, encoding=encoding, sheet=sheet, keeps_all=True,
+        )  # fmt: skip
+        return self._after(changes.add(sources, self.folder, self.esa, options, progress))
 
-    def _find(self, document: int | str) -> int:
-        if isinstance(document, str):
-            if (doc := self._documents.catalogue.find(document)) is not None:
-                return doc
+    def remove(self, keys: Iterable[Any], *, source: str | None = None, purge: bool = False) -> "UpdateReport":
+        """Remove the documents with these keys, or else titles. If one is not found, none is removed.
+
+        `source` narrows the choice to the documents from one source. `purge` erases them from the files at once.
+        """
+        from esa_search.tasks.search import changes
+
+        return self._after(changes.remove(keys, self.folder, self.esa, source, purge))
+
+    def sync(self, index: Any = None, *, trust: bool = False, progress: bool = True) -> "UpdateReport":
+        """Take over what was added, changed or deleted in the Whoosh index that the collection was built from.
+
+        `index` says where that is, if it has moved or is in memory.
+        """
+        from esa_search.tasks.search import changes
+
+        given = self._followed if index is None else index
+        return self._after(changes.sync(given, self.folder, self.esa, trust, progress))
+
+    def refresh(self) -> bool:
+        """Move to the newest commits of the collection and of its index; True if either differs."""
+        self.esa.refresh()
+        return self._reopen()
+
+    def _reopen(self) -> bool:
+        # One thread at a time, so that an older commit is never put in place of a newer one.
+        with self._reopening.setdefault(os.getpid(), threading.Lock()):
+            index, _ = open_collection_index(self.folder, self._saved)
+            changed = index.identity != self._saved.identity or self.esa.interpreter is not self._searcher.interpreter
+            if changed:
+                self._use(index)
+            return changed
+
+    def _use(self, index: Index) -> None:
+        saved, interpreter = index, self.esa.interpreter
+        if not is_up_to_date(index, interpreter):
+            from esa_search.tasks.search.migration import migrated
+
+            index = migrated(self.folder, index, interpreter, self.esa.jobs)
+        self._saved = index if index.folder else saved
+        # Each call reads this once, so a change on another thread cannot disturb it.
+        self._searcher = Searcher(index, interpreter)
+
+    def _after(self, report: "UpdateReport") -> "UpdateReport":
+        self._reopen()
+        return report
+
+    def _find(self, documents: Documents, document: Any) -> int:
+        doc = None
+        if isinstance(document, str) and len(documents):
+            doc = Catalogue(documents.firsts, OUR_NAMES).find(document)
         elif isinstance(document, Integral) and not isinstance(document, bool):
-            for doc in np.flatnonzero(self._documents.catalogue.column(PAGE_ID) == document).tolist():
-                return int(doc)
-        raise InputError(f"{self.folder} has no document {document!r:.80}. Give the title or id of a search's hit.")
+            doc = next(iter(np.flatnonzero(documents.ids == document).tolist()), None)
+        if doc is None:
+            raise InputError(
+                f"{self.folder} has no document {document!r:.80}. Give the title or id of a search's hit, or a `key`."
+            )
+        return doc
 
 
-def _in_mode(scores: DocumentScores, mode: str) -> Array:
-    if mode == "bm25":
-        return scores.bm25
-    return np.minimum(scores.fused() if mode == "fused" else scores.concepts, 1)  # stored weights are rounded
-
-
-def _as_mode(mode: Any) -> str:
+def _request(k: Any, mode: Any, where: Any, min_score: Any) -> Request:
     if not isinstance(mode, str) or mode.lower() not in MODES:
         raise InputError(f"`mode` must be {', '.join(map(repr, MODES[:-1]))} or {MODES[-1]!r}, not {mode!r:.40}.")
-    return mode.lower()
+    if min_score is not None and (not isinstance(min_score, Real) or math.isnan(min_score)):
+        raise InputError(f"`min_score` must be a number, such as 0.2, not {min_score!r:.40}.")
+    return Request(check_count(k), mode.lower(), where, float(min_score or 0))
 
 
 def _as_folder(folder: Any) -> Path:

@@ -1,4 +1,8 @@
-"""The fields of a saved collection."""
+"""The fields of a saved collection.
+
+Each passage is a Whoosh document, and a document's passages stand in a row. The first stores the whole text and the
+metadata, and in `passages` their number, where the others have 0.
+"""
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
@@ -7,25 +11,38 @@ from typing import Any
 import numpy as np
 from whoosh import analysis
 
-from esa_indexer.analysis import make_analyzer
 from esa_indexer.base.rows import Rows, starts_of
-from esa_indexer.index.columns import TITLE
-from esa_indexer.index.schema import TEXT, schema_with_columns, text_field
+from esa_indexer.index.columns import CONCEPT_COLUMNS, DIGEST, PASSAGES
+from esa_indexer.index.schema import TEXT, schema_of, text_field
 
+COLLECTION_FORMAT = 2
 CONCEPTS = "concepts"
-"""A term is a concept's id, and its count in a document is the concept's weight there. Stored as well."""
+"""A term is a concept's id, and its count in a passage is the concept's weight there. Stored as well."""
+FILTERS = "filters"
+"""A term is a name and a value of the metadata."""
+START, END = "passage_start", "passage_end"
+"""In the text, for a document with several passages."""
+UNORDERED = "unordered"
+"""The text is a bag of words, and so has no passages."""
 CONCEPTS_PER_TEXT = 64
 WEIGHT_STEPS = 255
+_STORED = (*CONCEPT_COLUMNS, PASSAGES, DIGEST, START, END, UNORDERED)
 _STORED_CONCEPT = np.dtype([("id", "<u4"), ("steps", "u1")])
 
 
-def make_collection_schema(language: str) -> Any:
-    analyzers = {TEXT: make_analyzer(language), CONCEPTS: analysis.RegexTokenizer(r"\w+")}
-    return schema_with_columns({name: text_field(analyzer, stored=True) for name, analyzer in analyzers.items()})
+def make_collection_schema(analyzer: Any) -> Any:
+    return schema_of(
+        _STORED,
+        {
+            TEXT: text_field(analyzer, stored=True),
+            CONCEPTS: text_field(analysis.RegexTokenizer(r"\w+"), stored=True),
+            FILTERS: text_field(analysis.RegexTokenizer("[^\n]+")),
+        },
+    )
 
 
-def searched_text(stored: dict[str, Any]) -> str:
-    return f"{stored.get(TITLE, '')}\n{stored.get(TEXT, '')}"
+def searched_text(title: str, aliases: str, passage: str) -> str:
+    return f"{title}\n{aliases}\n{passage}"
 
 
 def pack_concepts(concepts: Rows) -> list[str]:

@@ -1,123 +1,196 @@
-"""Reads documents as `build` does, and writes them with their concepts as a Whoosh index."""
+"""Turns sources and removals into one commit of a collection."""
 
 import os
+import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from esa_indexer.analysis import TermCounter, language_code
-from esa_indexer.analysis.stem_check import record_stems, sample_of
+from esa_indexer.analysis import make_analyzer
+from esa_indexer.analysis.stem_check import record_stems
 from esa_indexer.base.errors import SourceError
 from esa_indexer.base.progress import progress_bar
-from esa_indexer.base.rows import Rows, stack
-from esa_indexer.base.threads import map_threads
-from esa_indexer.building.inversion import invert_rows
-from esa_indexer.index.columns import PAGE_ID, SOURCE, TITLE, URL
-from esa_indexer.index.destination import COLLECTION
+from esa_indexer.base.rows import Array, runs
+from esa_indexer.building.naming import find_named, find_replaced
+from esa_indexer.building.report import UpdateReport
+from esa_indexer.index.columns import DIGEST, PAGE_ID, SOURCE
 from esa_indexer.index.document import Document
 from esa_indexer.index.notes import Notes
+from esa_indexer.index.reader import Index
 from esa_indexer.index.schema import TEXT
+from esa_indexer.index.updater import IndexUpdater
 from esa_indexer.index.writer import IndexWriter
-from esa_indexer.sources.detect import open_sources
-from esa_indexer.sources.named import resolve_names, users_files
+from esa_indexer.sources.keys import KeyCheck
+from esa_indexer.sources.named import users_files
 from esa_indexer.sources.skipped import UNREADABLE, SkippedFile, causes_by_file, list_causes
-from esa_indexer.sources.source import ReadOptions, Redirect, Source
-from esa_search.esa import ESA
-from esa_search.scoring.batches import text_chunks
+from esa_indexer.sources.source import Redirect, Source
 from esa_search.scoring.interpreter import Interpreter
 from esa_search.tasks.search import layout
-from esa_search.tasks.search.origin import describe_origin
+from esa_search.tasks.search.documents import Documents, Entry
+from esa_search.tasks.search.origin import describe_origin, describe_place
+from esa_search.tasks.search.segments import PassageWriter
+from esa_search.tasks.search.whoosh_source import WhooshSource
 
-SEGMENT_BYTES = 256 << 20
-"""About how much is gathered in memory before it is written."""
-_BYTES_PER_DOCUMENT = 1_500  # beside its text
+_WORDS_AT_ONCE, _LEAST_WORDS = 1 << 20, 50
 
 
-def write_collection(
-    sources: Any, folder: Path, esa: ESA, options: ReadOptions, language: str | None, overwrite: bool, progress: bool
-) -> None:
-    knowledge, interpreter = esa.knowledge, esa.interpreter
-    language = language_code(language or knowledge.index.notes.language or "en")
-    with IndexWriter(folder, overwrite, esa.jobs, COLLECTION) as writer:
-        opened = open_sources(resolve_names(sources, None, progress), options)
-        schema, sample, skipped = layout.make_collection_schema(language), None, Counter[str]()
-        files: list[SkippedFile] = []
-        new_segment = partial(_Segment, schema[TEXT].analyzer, interpreter, esa.jobs)
-        segment = new_segment()
-        for documents in _read(opened, skipped, files, progress):
-            if segment.size >= SEGMENT_BYTES:
-                segment.write(writer)
-                segment = new_segment()
-            sample = sample or sample_of([one[TEXT] for one in documents])
-            segment.add(documents)
-        if sample is None:
-            names = ", ".join(one.name for one in opened)
-            raise SourceError(f"There are no documents with text in {names}. {list_causes(files)}".strip())
-        segment.write(writer)
-        origin = describe_origin(knowledge, interpreter)
-        origin |= {"skipped": dict(skipped), "skipped_files": causes_by_file(files)}
-        notes = Notes(language=language, stems=record_stems(language, sample), fields={TEXT: 1.0}, collection=origin)
+class CollectionWriter:
+    """One commit of the collection in `folder`. It keeps the documents of `base` that it does not delete."""
+
+    def __init__(
+        self,
+        writer: IndexWriter,
+        folder: Path,
+        interpreter: Interpreter,
+        notes: Notes,
+        base: Index | None,
+        jobs: int,
+        progress: bool,
+    ) -> None:
+        self._writer, self._folder, self._interpreter, self._progress = writer, folder, interpreter, progress
+        self._started, self._notes, self._origin = time.perf_counter(), notes, dict(notes.collection or {})
+        self._analyzer = base.schema[TEXT].analyzer if base else make_analyzer(notes.language or "en")
+        self._passages = PassageWriter(writer, self._analyzer, interpreter, jobs)
+        self._kept = Documents(base) if base else None
+        self._next_id: int = self._origin.get("next_id", 0)
+        self._sources = Counter(notes.sources if base else {})
+        self._read_files: list[Path] = []
+        self._deleted: set[int] = set()
+        self._replaced: set[int] = set()
+        self._written = 0
+        self.skipped, self.skipped_files = Counter[str](), list[SkippedFile]()
+
+    def add(self, sources: Sequence[Source]) -> None:
+        """A document replaces the one that has its key."""
+        self._write(self._read(sources))
         # A cause may quote its file, so that file's permissions count too.
-        quoted = [Path(one.file) for one in files if one.reason == UNREADABLE and os.path.isfile(one.file)]
-        writer.commit(schema, notes, [*users_files(opened), *quoted])
+        quoted = [one.file for one in self.skipped_files if one.reason == UNREADABLE and os.path.isfile(one.file)]
+        self._read_files += [*users_files(sources), *map(Path, quoted)]
+        if not self._written:
+            names, causes = ", ".join(one.name for one in sources), list_causes(self.skipped_files)
+            raise SourceError(f"There are no documents with text in {names}. {causes}".strip())
 
+    def remove(self, names: Sequence[str], source: str | None) -> None:
+        assert self._kept is not None
+        self._deleted.update(find_named(self._kept.firsts, names, source, "document").tolist())
 
-def _read(
-    sources: Sequence[Source], skipped: Counter[str], files: list[SkippedFile], progress: bool
-) -> Iterator[list[dict[str, Any]]]:
-    """Batches of stored fields. Skipped records use up an id, so ids are places in the user's data."""
-    sizes = [source.size for source in sources]
-    next_id = 0
-    with progress_bar("Indexing", None if None in sizes else sum(filter(None, sizes)), "B", progress) as advance:
-        for source in sources:
-            for batch in source.batches():
-                documents = []
-                for record in batch.parse():
-                    if isinstance(record, Document):
-                        own = {PAGE_ID: next_id, TITLE: record.title, TEXT: record.text, SOURCE: source.name}
-                        documents.append(own | {URL: record.url})
-                    else:
-                        skipped["redirect" if isinstance(record, Redirect) else record.reason] += 1
-                        if isinstance(record, SkippedFile):
-                            files.append(record)
-                    next_id += 1
-                if documents:
-                    yield documents
-                advance(batch.size)
+    def follow(self, followed: WhooshSource) -> None:
+        """Takes over what is new or changed in the application's index, and drops what it no longer has."""
+        theirs = followed.digests()
+        ours = self._kept.firsts.column(DIGEST) if self._kept else theirs[:0]
+        theirs_numbered, ours_numbered = _numbered(theirs), _numbered(ours)
+        is_current = np.isin(ours_numbered, theirs_numbered)
+        self._deleted.update(np.flatnonzero((ours != 0) & ~is_current).tolist())
+        new, source = np.flatnonzero(~np.isin(theirs_numbered, ours_numbered)), Source(followed.name, lambda: iter(()))
 
+        def batches() -> Iterator[list[Entry]]:
+            with progress_bar("Indexing", len(new), " documents", self._progress) as advance:
+                for batch in followed.documents(new):
+                    self.skipped.update("no text" for _, document in batch if document is None)
+                    entries = [Entry(self._new_id(), source.name, one, int(theirs[doc])) for doc, one in batch if one]
+                    yield self._replacing(source, entries, is_current)
+                    advance(len(batch))
 
-class _Segment:
-    def __init__(self, analyzer: Any, interpreter: Interpreter, threads: int) -> None:
-        self._counter, self._interpreter, self._threads = TermCounter(analyzer), interpreter, threads
-        self._stored: list[dict[str, Any]] = []
-        self._terms: list[Rows] = []
-        self._concepts: list[Rows] = []
-        self.size = 0
-
-    def add(self, documents: list[dict[str, Any]]) -> None:
-        texts = [layout.searched_text(document) for document in documents]
-        self._concepts += map_threads(self._concepts_of, text_chunks(texts), self._threads)
-        self._terms.append(Rows(*map(np.copy, self._counter.count(texts))))  # a copy frees the room that was not used
-        self._stored += documents
-        self.size += sum(map(len, texts)) + _BYTES_PER_DOCUMENT * len(texts)
-
-    def write(self, writer: IndexWriter) -> None:
-        terms = self._counter.terms(np.arange(self._counter.term_count))
-        order = sorted(range(len(terms)), key=terms.__getitem__)
-        tfs, concepts = (stack(rows, dtype=np.uint32) for rows in (self._terms, self._concepts))
-        ids = np.arange(self._interpreter.size)
-        postings = {
-            TEXT: invert_rows(tfs, [terms[number] for number in order], np.argsort(order)),
-            layout.CONCEPTS: invert_rows(concepts, layout.concept_terms(ids), ids),
+        self._write(batches())
+        self._read_files += followed.files
+        self._origin["follows"] = describe_place(self._folder, followed.index) | {
+            "index_name": followed.location.index_name,
+            "columns": followed.options.chosen_columns(),
         }
-        stored = {name: [document[name] for document in self._stored] for name in self._stored[0]}
-        writer.add_segment(postings, stored | {layout.CONCEPTS: layout.pack_concepts(concepts)})
 
-    def _concepts_of(self, texts: list[str]) -> Rows:
-        top = self._interpreter.vectors(texts).top_k(layout.CONCEPTS_PER_TEXT).unit()
-        steps = np.rint(top.values * layout.WEIGHT_STEPS).astype(np.uint32)
-        return Rows(top.starts, top.ids.astype(np.uint32), steps).where(steps > 0)
+    def copy(self, documents: Documents) -> None:
+        """Writes them again, each with its id."""
+        self._next_id = max(self._next_id, int(documents.firsts.column(PAGE_ID).max(initial=-1)) + 1)
+        entries = (one if one.id >= 0 else one._replace(id=self._new_id()) for one in documents.entries())
+
+        def batches() -> Iterator[list[Entry]]:
+            with progress_bar("Updating the collection", len(documents), " documents", self._progress) as advance:
+                for first, stop in runs(documents.sizes() + _LEAST_WORDS, _WORDS_AT_ONCE):
+                    yield list(islice(entries, stop - first))
+                    advance(stop - first)
+
+        self._write(batches())
+
+    def commit(self, columns: dict[str, Any] | None = None) -> UpdateReport:
+        kept, deleted, notes = self._kept, np.array(sorted(self._deleted), np.int64), self._notes
+        writer, has_changed = self._writer, bool(self._written or len(deleted))
+        if kept is not None and isinstance(writer, IndexUpdater):
+            writer.delete(kept.rows_to_delete(deleted))
+            self._sources -= Counter(kept.firsts.column(SOURCE, deleted).tolist())
+            has_changed |= writer.purges
+        else:
+            has_changed, notes = True, replace(notes, stems=record_stems(notes.language or "en", self._passages.sample))
+        files = causes_by_file(self.skipped_files)
+        names = [*dict.fromkeys([*self._origin.get("metadata_names", ()), *self._passages.metadata_names])]
+        origin = {"skipped": dict(self.skipped), "skipped_files": files} | self._origin
+        origin |= describe_origin(self._folder, self._interpreter) | {"next_id": self._next_id, "metadata_names": names}
+        if has_changed or origin != notes.collection:
+            notes = replace(notes, sources=dict(self._sources), collection=origin, columns=columns or notes.columns)
+            self._writer.commit(layout.make_collection_schema(self._analyzer), notes, self._read_files)
+        return UpdateReport(
+            index=self._folder,
+            added=self._written - len(self._replaced),
+            replaced=len(self._replaced),
+            removed=len(deleted) - len(self._replaced),
+            total=len(kept or ()) - len(deleted) + self._written,
+            skipped=dict(self.skipped),
+            skipped_files=files,
+            seconds=time.perf_counter() - self._started,
+        )
+
+    def _write(self, batches: Iterable[list[Entry]]) -> None:
+        def counted(entries: list[Entry]) -> list[Entry]:
+            self._written += len(entries)
+            self._sources.update(entry.source for entry in entries)
+            return entries
+
+        self._passages.write(map(counted, batches))
+
+    def _read(self, sources: Sequence[Source]) -> Iterator[list[Entry]]:
+        """Skipped records use up an id, so ids are places in the user's data."""
+        sizes, keys = [source.size for source in sources], KeyCheck()
+        total = None if None in sizes else sum(filter(None, sizes))
+        with progress_bar("Indexing", total, "B", self._progress) as advance:
+            for source in sources:
+                for batch in source.batches():
+                    entries = []
+                    for record in batch.parse():
+                        id = self._new_id()
+                        if isinstance(record, Document):
+                            entries.append(Entry(id, source.name, record))
+                        else:
+                            self.skipped["redirect" if isinstance(record, Redirect) else record.reason] += 1
+                            if isinstance(record, SkippedFile):
+                                self.skipped_files.append(record)
+                    keys.check(source, (entry.document.key for entry in entries))
+                    yield self._replacing(source, entries)
+                    advance(batch.size)
+
+    def _replacing(self, source: Source, entries: list[Entry], spared: Array | None = None) -> list[Entry]:
+        """Deletes the documents that `entries` replace, unless they are `spared`, and passes their ids on."""
+        if not self._kept:
+            return entries
+        replaced = find_replaced(self._kept.firsts, source, [entry.document.key for entry in entries])
+        for position, doc in enumerate(replaced):
+            if doc is not None and doc not in self._replaced and not (spared is not None and spared[doc]):
+                self._deleted.add(doc)
+                self._replaced.add(doc)
+                entries[position] = entries[position]._replace(id=int(self._kept.ids[doc]))
+        return entries
+
+    def _new_id(self) -> int:
+        self._next_id += 1
+        return self._next_id - 1
+
+
+def _numbered(digests: Array) -> Array:
+    """Equal digests made to differ, so that an application's identical documents are all kept."""
+    order = np.argsort(digests, kind="stable")
+    numbered = digests.copy()
+    numbered[order] ^= (np.arange(len(order)) - digests[order].searchsorted(digests[order])) << 1
+    return numbered

@@ -20,6 +20,10 @@ export function sourceTag(concept) {
   return concept.source && element("span.tag", {}, concept.source);
 }
 
+export function keyTag(concept) {
+  return concept.key && element("span.tag", {}, element("bdi", {}, concept.key));
+}
+
 export function browseButton(concept) {
   const label = `Browse ${concept.title}`;
   return element("a.browse", { href: browseLink(concept), "aria-label": label, title: label });

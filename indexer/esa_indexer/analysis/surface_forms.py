@@ -1,6 +1,6 @@
 """Finds each term's commonest surface form, so that results can show words rather than stems."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -65,3 +65,15 @@ def read_forms(arrays: Mapping[str, Array], analyzer: Any) -> dict[bytes, str]:
         if (token := next(own, None)) and (form := text[token.startchar : token.endchar].lower()) != token.text:
             forms[term] = form
     return forms
+
+
+def extend_forms(arrays: Mapping[str, Array], more: Mapping[str, Array], are_new: Array) -> dict[str, Array]:
+    """`arrays`, followed by those terms of `more` that `are_new`."""
+    added = {name: np.frombuffer(pick_words(more[name], np.flatnonzero(are_new)), np.uint8) for name in more}
+    return {name: np.append(arrays[name], added[name]) for name in added} if arrays else added
+
+
+def forms_of(arrays: Mapping[str, Array], terms: Collection[bytes]) -> dict[str, Array]:
+    """Only these terms' forms."""
+    wanted = np.array([term in terms for term in unpack_words(arrays["terms"].tobytes())], bool)
+    return extend_forms({}, arrays, wanted)

@@ -5,7 +5,7 @@ import math
 import mmap
 import os
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -79,3 +79,18 @@ def pack_strings(name: str, strings: Sequence[str]) -> dict[str, Array]:
 def unpack_strings(arrays: Mapping[str, Array], name: str, rows: Array) -> list[str]:
     data, starts = arrays[name].data, arrays[f"{name}.starts"]
     return [str(data[a:b], "utf-8") for a, b in zip(starts[rows].tolist(), starts[rows + 1].tolist(), strict=True)]
+
+
+def find_strings(arrays: Mapping[str, Array], name: str, wanted: Collection[str]) -> Array:
+    """The rows that hold one of `wanted`. Only those that are likely to are decoded."""
+    wanted = set(wanted)
+    likely = np.flatnonzero(np.isin(_sketches(arrays, name), _sketches(pack_strings(name, [*wanted]), name)))
+    return likely[np.array([string in wanted for string in unpack_strings(arrays, name, likely)], bool)]
+
+
+def _sketches(arrays: Mapping[str, Array], name: str) -> Array:
+    """Per string, a number made of its length and its last four bytes."""
+    data, starts = np.append(np.zeros(4, np.uint8), arrays[name]), arrays[f"{name}.starts"]
+    sizes = np.diff(starts)
+    endings = np.ndarray(len(data) - 3, "<u4", data, strides=(1,))[starts[1:]].astype(np.int64)
+    return sizes << 32 | endings >> 8 * np.maximum(4 - sizes, 0)

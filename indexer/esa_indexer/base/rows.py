@@ -88,6 +88,10 @@ class Rows(NamedTuple):
         return from_csr(self.to_csr(width).T.tocsr())
 
 
+def empty_rows(count: int) -> Rows:
+    return Rows(np.zeros(count + 1, np.int64), np.zeros(0, np.uint32), np.zeros(0, np.uint32))
+
+
 def from_csr(matrix: "csr_matrix") -> Rows:
     return Rows(matrix.indptr.astype(np.int64), matrix.indices.astype(np.uint32), matrix.data)
 
@@ -138,6 +142,7 @@ def spans(firsts: Array, stops: Array) -> tuple[Array, Array]:
 
 def side_by_side(parts: Sequence[Rows]) -> Rows:
     """Row `i` of the result is row `i` of every part, one after the other."""
+    parts = [part for part in parts if len(part.ids)] or parts[:1]
     if len(parts) == 1:
         return parts[0]
     starts = np.sum([part.starts for part in parts], axis=0)

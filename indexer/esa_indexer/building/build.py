@@ -2,25 +2,27 @@
 
 import os
 import time
-from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
+from esa_indexer.analysis import make_analyzer
 from esa_indexer.analysis.languages import language_code
 from esa_indexer.analysis.stem_check import record_stems
 from esa_indexer.base.errors import InputError, SourceError
 from esa_indexer.base.progress import progress_bar
 from esa_indexer.base.threads import worker_count
-from esa_indexer.building.counting import count_sources, job_name
+from esa_indexer.building.counting import check_counted, count_sources, job_name
 from esa_indexer.building.disk_space import check_build_space, check_download_space
+from esa_indexer.building.link_table import LinkTable, save_link_table
 from esa_indexer.building.report import BuildReport, make_report
 from esa_indexer.building.segments import SegmentBuilder
-from esa_indexer.building.selection import ChosenConcepts, Selection, ShardFile, choose_concepts, describe
-from esa_indexer.building.shard import Shard
+from esa_indexer.building.selection import Selection, choose_concepts, concepts_by_source
+from esa_indexer.building.shard import Analysis
 from esa_indexer.building.vocabulary import MergedVocabulary
 from esa_indexer.index.notes import Notes
+from esa_indexer.index.reader import FORMS
 from esa_indexer.index.schema import make_schema
 from esa_indexer.index.writer import IndexWriter
 from esa_indexer.sources.detect import open_sources
@@ -42,6 +44,9 @@ def build(
     max_concepts: int | None = None,
     title_column: str | None = None,
     text_column: str | Sequence[str] | None = None,
+    id_column: str | Literal[False] | None = None,
+    alias_column: str | None = None,
+    keep: str | Sequence[str] | None = None,
     group_by: str | None = None,
     delimiter: str | None = None,
     header: bool | None = None,
@@ -58,7 +63,7 @@ def build(
 ) -> BuildReport:
     """Index `sources` in the folder `index`. docs/building.md describes the options.
 
-    `sources` is a path, a wiki's name, "wordnet", an iterable of (title, text) pairs or dicts, a DataFrame,
+    `sources` is a path, a wiki's name, "starter", "wordnet", an iterable of (title, text) pairs or dicts, a DataFrame,
     or a list of these. `index` may be left out for a wiki's name. A failed build leaves an index as it was.
     """
     started = time.perf_counter()
@@ -77,6 +82,9 @@ def build(
         header=header,
         encoding=encoding,
         sheet=sheet,
+        id_column=id_column,
+        alias_column=alias_column,
+        keep=keep,
     )
     folder = default_index(sources) if index is None else Path(index).expanduser()
 
@@ -87,9 +95,11 @@ def build(
         opened = selection.with_wikis_marked(opened, language)
         rules = [selection.rules_for(source) for source in opened]
         shard_folder = writer.workspace.shard_folder(job_name(opened, rules, language, options))
-        check_build_space(opened, rules, language, shard_folder, warn=progress)
-        shards, resumed = count_sources(opened, rules, language, shard_folder, jobs, scheduler, progress)
-        _check_none_is_empty(opened, shards)
+        analyzer = make_analyzer(language)
+        analysis = Analysis.of(language, analyzer)
+        check_build_space(opened, rules, analysis, shard_folder, warn=progress)
+        shards, resumed = count_sources(opened, rules, analysis, shard_folder, jobs, scheduler, progress)
+        check_counted(opened, shards)
 
         with progress_bar("Indexing", 2 * len(shards), " steps", progress) as advance:
             chosen = choose_concepts(shards, selection)
@@ -100,12 +110,14 @@ def build(
                 advice = (
                     f'stands in {min_df} concepts. Use `min_df=1`, or `select="all"`' if min_df > 1 else "is indexable"
                 )
-                raise SourceError(f"No word of {', '.join(map(describe, opened))} {advice}.")
+                raise SourceError(f"No word of {', '.join(map(str, opened))} {advice}.")
             SegmentBuilder(shards, chosen, vocabulary, jobs).write(writer, advance)
+            writer.attach(FORMS, vocabulary.surface_forms())
+            save_link_table(writer, LinkTable.of(shards, chosen))
 
-        kept = _concepts_by_source(shards, chosen)
-        notes = Notes(language=language, sources=kept, stems=record_stems(language, chosen.stats.sample))
-        size = writer.commit(make_schema(language), notes, users_files(opened))
+        kept, stems = concepts_by_source(shards, chosen), record_stems(language, chosen.stats.sample)
+        notes = Notes(language=language, sources=kept, stems=stems, columns=options.chosen_columns())
+        size = writer.commit(make_schema(analyzer), notes, users_files(opened))
 
     return make_report(folder, language, shards, chosen, vocabulary, size, time.perf_counter() - started, resumed)
 
@@ -118,19 +130,3 @@ def _language(asked: str | None, sources: Sequence[Source]) -> str:
     if language != "en" and any(source.is_dictionary for source in sources):
         raise InputError(f"wordnet is English, and this index is in {language!r}. Leave it out.")
     return language
-
-
-def _check_none_is_empty(sources: Sequence[Source], shards: Sequence[ShardFile]) -> None:
-    if not sources:
-        raise InputError("There is nothing to index. Give at least one source or document.")
-    for source in sources:
-        own = (Shard(file.path) for file in shards if file.source is source)
-        if not any(len(shard.keys) or shard.stats["dropped"] for shard in own):
-            raise SourceError(f"{describe(source)} holds no documents.")
-
-
-def _concepts_by_source(shards: Sequence[ShardFile], chosen: ChosenConcepts) -> dict[str, int]:
-    counts: Counter[str] = Counter()
-    for number, file in enumerate(shards):
-        counts[file.source.name] += chosen.kept_of_shard(number)
-    return dict(counts)

@@ -7,15 +7,19 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 import Stemmer
 
 from esa_indexer.base.array_file import read_arrays, write_arrays
+from esa_indexer.base.errors import InputError, SourceError
 from esa_indexer.base.folders import file_stamp
 from esa_indexer.base.progress import progress_bar
 from esa_indexer.base.threads import map_ahead
 from esa_indexer.building.executors import open_workers
 from esa_indexer.building.selection import Rules, ShardFile
-from esa_indexer.building.shard import ShardTask, count_shard, forget_words
+from esa_indexer.building.shard import Analysis, Shard, ShardTask, count_shard, forget_words
+from esa_indexer.index.columns import KEY
+from esa_indexer.sources.keys import KeyCheck
 from esa_indexer.sources.source import ReadOptions, Source
 
 _WORTH_PROCESSES = 1 << 20  # bytes of markup; a process takes a second to start
@@ -45,7 +49,7 @@ def job_name(sources: Sequence[Source], rules: Sequence[Rules], language: str, o
 def count_sources(
     sources: Sequence[Source],
     rules: Sequence[Rules],
-    language: str,
+    analysis: Analysis,
     folder: Path,
     jobs: int,
     scheduler: str | None,
@@ -66,7 +70,7 @@ def count_sources(
                 # A batch of size 0 may count skipped files, which the job's name does not cover, so it is redone.
                 if not batch.size or read_arrays(path) is None:
                     in_flight.append((path, batch.size))
-                    yield ShardTask(batch, language, own_rules.articles_only)
+                    yield ShardTask(batch, analysis, own_rules.articles_only)
                 else:
                     advance(batch.size)
 
@@ -85,3 +89,17 @@ def count_sources(
     finally:
         forget_words()
     return Counted(shards, len(shards) - counted)
+
+
+def check_counted(sources: Sequence[Source], shards: Sequence[ShardFile]) -> None:
+    """Refuses a source without documents, or with a repeated key."""
+    if not sources:
+        raise InputError("There is nothing to index. Give at least one source or document.")
+    keys = KeyCheck()
+    for source in sources:
+        has_records = False
+        for shard in (Shard(file.path) for file in shards if file.source is source):
+            has_records |= bool(len(shard.title_keys) or shard.stats["dropped"])
+            keys.check(source, shard.column(KEY, np.arange(len(shard.title_keys))))
+        if not has_records:
+            raise SourceError(f"{source} holds no documents.")

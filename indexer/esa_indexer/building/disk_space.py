@@ -13,7 +13,7 @@ from pathlib import Path
 
 from esa_indexer.base.errors import BuildError
 from esa_indexer.building.selection import Rules
-from esa_indexer.building.shard import ShardTask, count_shard, forget_words
+from esa_indexer.building.shard import Analysis, ShardTask, count_shard, forget_words
 from esa_indexer.sources.source import Source
 from esa_indexer.sources.wiki.download import Download
 
@@ -29,7 +29,7 @@ SAMPLE_BATCHES = 3
 
 
 def check_build_space(
-    sources: Sequence[Source], rules: Sequence[Rules], language: str, shard_folder: Path, warn: bool
+    sources: Sequence[Source], rules: Sequence[Rules], analysis: Analysis, shard_folder: Path, warn: bool
 ) -> None:
     """Extrapolate from each source's first batches. The shards of an interrupted build need no more room."""
     free = shutil.disk_usage(shard_folder).free
@@ -37,7 +37,7 @@ def check_build_space(
         return
     least = likely = 0.0
     for source, own_rules in zip(sources, rules, strict=True):
-        sampled, rest = _shard_bytes(source, own_rules, language)
+        sampled, rest = _shard_bytes(source, own_rules, analysis)
         least += sampled + rest * (LEAST_OF_A_WIKI if source.is_wiki else 1)
         growth = PEAK_PER_SHARD_BYTE if own_rules.articles_only else PEAK_PER_SHARD_BYTE_IF_ALL_KEPT
         likely += (sampled + rest) * growth
@@ -56,7 +56,7 @@ def check_download_space(download: Download, work_folder: Path, warn: bool) -> N
     _judge(subject, least, likely, shutil.disk_usage(work_folder).free, work_folder.parent, warn)
 
 
-def _shard_bytes(source: Source, rules: Rules, language: str) -> tuple[int, float]:
+def _shard_bytes(source: Source, rules: Rules, analysis: Analysis) -> tuple[int, float]:
     """The size of the first batches' shards, and of the rest at the same rate."""
     # A Python object may not be read twice.
     if not (source.files and source.size):
@@ -64,7 +64,7 @@ def _shard_bytes(source: Source, rules: Rules, language: str) -> tuple[int, floa
     read = counted = 0
     try:
         for batch in islice(source.batches(), SAMPLE_BATCHES):
-            arrays = count_shard(ShardTask(batch, language, rules.articles_only))
+            arrays = count_shard(ShardTask(batch, analysis, rules.articles_only))
             counted += sum(array.nbytes for array in arrays.values())
             read += batch.size
     finally:

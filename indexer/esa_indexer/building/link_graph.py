@@ -48,6 +48,6 @@ class LinkResolver:
         """For each of the shard's pages, the other candidates that it links to, each once."""
         pages = shard.links.row_numbers()
         targets = self.targets(shard)[shard.links.ids]
-        own = np.where(pages < len(shard.keys), first_candidate + pages, -1)
+        own = np.where(pages < len(shard.title_keys), first_candidate + pages, -1)
         real = (targets >= 0) & (targets != own)
         return from_entries(pages[real], targets[real], np.ones(real.sum(), np.uint32), shard.links.row_count)

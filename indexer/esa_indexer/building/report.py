@@ -1,4 +1,4 @@
-"""What a build did."""
+"""What a build or an update did."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -46,6 +46,23 @@ class BuildReport:
     sources: list[SourceReport]
     skipped_files: dict[str, str]
     """Each file that was passed over, and why. These are among `dropped` too."""
+
+
+@dataclass(frozen=True)
+class UpdateReport:
+    """What a change to an index or a collection did."""
+
+    index: Path
+    """Its folder."""
+    added: int
+    replaced: int
+    removed: int
+    total: int
+    """The concepts or documents that there are now."""
+    skipped: dict[str, int]
+    """The records that were no documents, by reason."""
+    skipped_files: dict[str, str]
+    seconds: float
 
 
 def make_report(

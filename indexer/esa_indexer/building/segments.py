@@ -13,9 +13,10 @@ from esa_indexer.building.inversion import SegmentPart, invert, invert_rows
 from esa_indexer.building.selection import ChosenConcepts, ShardFile
 from esa_indexer.building.shard import COUNTED_FIELDS, Shard
 from esa_indexer.building.vocabulary import MergedVocabulary
-from esa_indexer.index.columns import DOCUMENT_COLUMNS, INCOMING_LINKS, SENSE, SOURCE, TITLE
+from esa_indexer.index.columns import ALIASES, DOCUMENT_COLUMNS, INCOMING_LINKS, SENSE, SOURCE, TITLE
 from esa_indexer.index.postings import FieldPostings
-from esa_indexer.index.schema import ALIASES, LINKS
+from esa_indexer.index.schema import LINKS, OUTGOING
+from esa_indexer.index.segment import Segment
 from esa_indexer.index.writer import IndexWriter
 
 SEGMENT_POSTINGS = 64 << 20
@@ -28,35 +29,43 @@ class SegmentBuilder:
         self, shards: Sequence[ShardFile], chosen: ChosenConcepts, vocabulary: MergedVocabulary, threads: int
     ) -> None:
         self._shards, self._chosen, self._vocabulary, self._threads = shards, chosen, vocabulary, threads
-        self._kept = [np.flatnonzero(chosen.concepts[chosen.of_shard(n)] >= 0) for n in range(len(shards))]
+        self._kept = [*map(chosen.kept_in_shard, range(len(shards)))]
         self._first_concepts = starts_of([*map(len, self._kept)])
 
-    def write(self, writer: IndexWriter, advance: Callable[[int], object]) -> None:
+    def write(self, writer: IndexWriter, advance: Callable[[int], object], first_shard: int = 0) -> None:
+        """The concepts from `first_shard` on."""
         sizes = self._vocabulary.posting_counts + _POSTINGS_PER_CONCEPT * np.diff(self._first_concepts)
-        for first, stop in runs(sizes, SEGMENT_POSTINGS):
-            if numbers := [number for number in range(first, stop) if len(self._kept[number])]:
-                self._write_segment(writer, numbers)
+        for first, stop in runs(sizes[first_shard:], SEGMENT_POSTINGS):
+            if numbers := [n for n in range(first_shard + first, first_shard + stop) if len(self._kept[n])]:
+                writer.add_segment(self._segment(numbers))
             advance(stop - first)
-        writer.add_surface_forms(self._vocabulary.surface_forms())
 
-    def _write_segment(self, writer: IndexWriter, numbers: list[int]) -> None:
+    def link_postings(self, numbers: Sequence[int]) -> dict[str, FieldPostings]:
+        """For the concepts of some neighbouring shards: the fields that depend on other concepts."""
+        first, stop = self._first_concepts[[numbers[0], numbers[-1] + 1]].tolist()
+        return {ALIASES: self._vocabulary.alias_postings(first, stop), LINKS: self._links(numbers)}
+
+    def incoming_links(self, numbers: Sequence[int]) -> list[int]:
+        return np.concatenate(
+            [self._chosen.incoming[self._chosen.of_shard(n)][self._kept[n]] for n in numbers]
+        ).tolist()
+
+    def _segment(self, numbers: list[int]) -> Segment:
         first, stop = self._first_concepts[[numbers[0], numbers[-1] + 1]].tolist()
 
-        def counted(field: str) -> FieldPostings:
+        def counted(field: str) -> dict[str, FieldPostings]:
             def parts() -> Iterator[SegmentPart]:
                 return (self._vocabulary.shard_part(number, field, first) for number in numbers)
 
-            return invert(parts, self._vocabulary.terms, stop - first, self._threads)
+            return {field: invert(parts, self._vocabulary.terms, stop - first, self._threads)}
 
-        tasks: dict[str, Callable[[], Any]] = {
-            **{field: partial(counted, field) for field in COUNTED_FIELDS},
-            ALIASES: partial(self._vocabulary.alias_postings, first, stop),
-            LINKS: partial(self._links, numbers),
-        }
-        columns, *postings = together([partial(self._columns, numbers), *tasks.values()], self._threads)
-        writer.add_segment(dict(zip(tasks, postings, strict=True)), columns)
+        tasks: list[Callable[[], Any]] = [partial(counted, field) for field in COUNTED_FIELDS]
+        stored, *postings = together(
+            [partial(self._stored, numbers), *tasks, partial(self.link_postings, numbers)], self._threads
+        )
+        return Segment.of({name: field for fields in postings for name, field in fields.items()}, stored)
 
-    def _links(self, numbers: list[int]) -> FieldPostings:
+    def _links(self, numbers: Sequence[int]) -> FieldPostings:
         chosen = self._chosen
         concepts = chosen.concepts.astype(np.int32)
         by_shard = (
@@ -78,7 +87,7 @@ class SegmentBuilder:
         order = sorted(range(len(titles)), key=titles.__getitem__)
         return [titles[concept] for concept in order], np.argsort(order).astype(np.int32)
 
-    def _columns(self, numbers: list[int]) -> dict[str, list[Any]]:
+    def _stored(self, numbers: list[int]) -> dict[str, list[Any]]:
         columns: dict[str, list[Any]] = defaultdict(list)
         for number in numbers:
             file, kept = self._shards[number], self._kept[number]
@@ -87,5 +96,5 @@ class SegmentBuilder:
                 columns[name] += shard.column(name, kept)
             columns[SOURCE] += [file.source.name] * len(kept)
             columns[SENSE] += [file.source.is_dictionary] * len(kept)
-            columns[INCOMING_LINKS] += self._chosen.incoming[self._chosen.of_shard(number)][kept].tolist()
-        return columns
+            columns[OUTGOING] += [""] * len(kept) if file.rules.articles_only else shard.strings(OUTGOING, kept)
+        return columns | {INCOMING_LINKS: self.incoming_links(numbers)}

@@ -111,8 +111,12 @@ class ChosenConcepts:
     def of_shard(self, number: int) -> slice:
         return slice(*self.first_candidates[number : number + 2])
 
+    def kept_in_shard(self, number: int) -> Array:
+        """The shard's own numbers for its candidates that are kept."""
+        return np.flatnonzero(self.concepts[self.of_shard(number)] >= 0)
+
     def kept_of_shard(self, number: int) -> int:
-        return int(np.count_nonzero(self.concepts[self.of_shard(number)] >= 0))
+        return len(self.kept_in_shard(number))
 
 
 def choose_concepts(shards: Sequence[ShardFile], selection: Selection) -> ChosenConcepts:
@@ -179,18 +183,23 @@ def _read_candidates(shards: Sequence[ShardFile], stats: SelectionStats) -> list
         stats.dropped[number].update(own["dropped"])
         stats.skipped_files += [SkippedFile(*one) for one in own["skipped_files"]]
         stats.sample = max(stats.sample, own["sample"], key=len)
-        columns.append([array.copy() for array in (shard.keys, shard.word_counts, shard.outgoing, shard.redirects)])
+        columns.append(
+            [array.copy() for array in (shard.title_keys, shard.word_counts, shard.outgoing, shard.redirects)]
+        )
     return [[len(keys) for keys, *_ in columns], *map(np.concatenate, zip(*columns, strict=True))]
 
 
 def _nothing_left(shards: Sequence[ShardFile], stats: SelectionStats) -> SourceError:
     reasons = "; ".join(f"{count:,} {reason}" for reason, count in stats.all_dropped.items())
     advice = ' Use `select="all"` to keep every article.' if any(s.rules.articles_only for s in shards) else ""
-    names = ", ".join(dict.fromkeys(describe(shard.source) for shard in shards))
+    names = ", ".join(dict.fromkeys(str(shard.source) for shard in shards))
     return SourceError(
         f"No concept is left of {names}. Dropped: {reasons}.{advice} {list_causes(stats.skipped_files)}".strip()
     )
 
 
-def describe(source: Source) -> str:
-    return str(source.files[0]) if len(source.files) == 1 else source.name
+def concepts_by_source(shards: Sequence[ShardFile], chosen: ChosenConcepts) -> dict[str, int]:
+    counts: Counter[str] = Counter()
+    for number, file in enumerate(shards):
+        counts[file.source.name] += chosen.kept_of_shard(number)
+    return dict(counts)

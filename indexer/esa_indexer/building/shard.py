@@ -1,37 +1,50 @@
 """The step that workers run: one batch of documents into one shard of counts."""
 
 import json
+import pickle
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import astuple, dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import Stemmer
 from xxhash import xxh3_64_intdigest
 
-from esa_indexer.analysis import TermCounter, make_analyzer
+from esa_indexer.analysis import TermCounter
 from esa_indexer.analysis.stem_check import sample_of
 from esa_indexer.analysis.surface_forms import SurfaceForms
-from esa_indexer.base.array_file import map_arrays
+from esa_indexer.base.array_file import map_arrays, pack_strings, unpack_strings
 from esa_indexer.base.rows import Array, Rows, starts_of
 from esa_indexer.building.page_kinds import non_article_kind
-from esa_indexer.index.columns import DOCUMENT_COLUMNS, TITLE, pack_columns, unpack_column
+from esa_indexer.index.columns import ALIASES, TITLE, document_columns, pack_columns, unpack_column
 from esa_indexer.index.document import Document
-from esa_indexer.index.schema import ALIASES, LEAD, LEAD_CHARACTERS, TEXT
+from esa_indexer.index.schema import LEAD, LEAD_CHARACTERS, OUTGOING, TEXT
 from esa_indexer.sources.skipped import SkippedFile
 from esa_indexer.sources.source import Batch, Redirect
 
 COUNTED_FIELDS = (TEXT, TITLE, LEAD)
+REDIRECTS = "redirect_titles"
 _COUNTER_BYTES = 400 << 20
+_encode_links = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+
+
+class Analysis(NamedTuple):
+    language: str
+    analyzer: bytes
+    """Pickled, so that it can key a worker's counter."""
+
+    @classmethod
+    def of(cls, language: str, analyzer: Any) -> "Analysis":
+        return cls(language, pickle.dumps(analyzer))
 
 
 @dataclass(frozen=True)
 class ShardTask:
     batch: Batch
-    language: str
+    analysis: Analysis
     articles_only: bool
 
 
@@ -43,7 +56,7 @@ class Shard:
 
     def __init__(self, path: Path) -> None:
         self._arrays = arrays = map_arrays(path)
-        self.keys, self.word_counts = arrays["keys"], arrays["word_counts"]
+        self.title_keys, self.word_counts = arrays["keys"], arrays["word_counts"]
         self.outgoing = arrays["outgoing"]
         """How many titles each candidate links to; -1 where the source has no links."""
         self.packed_terms = arrays["packed_terms"]
@@ -53,21 +66,28 @@ class Shard:
         self.targets = arrays["targets"]
         self.links = Rows(arrays["link_starts"], arrays["link_targets"], arrays["link_targets"])
         """Positions in `targets`: a row for each candidate, and then for each other page."""
+        self.aliased = arrays["aliased"]
+        """The candidates that bring other names of their own."""
 
     @property
     def stats(self) -> dict[str, Any]:
         return json.loads(self._arrays["stats"].tobytes())
 
     def counts(self, field: str) -> Rows:
-        """Positions in `packed_terms`: a row for each candidate or, in the aliases field, for each target."""
+        """Positions in `packed_terms`: a row for each candidate or, for aliases, each target and then `aliased`."""
         rows = Rows(self._arrays["starts"], self._arrays["terms"], self._arrays["counts"])
         if field == ALIASES:
-            return rows.between(len(COUNTED_FIELDS) * len(self.keys), rows.row_count)
-        first = COUNTED_FIELDS.index(field) * len(self.keys)
-        return rows.between(first, first + len(self.keys))
+            return rows.between(len(COUNTED_FIELDS) * len(self.title_keys), rows.row_count)
+        first = COUNTED_FIELDS.index(field) * len(self.title_keys)
+        return rows.between(first, first + len(self.title_keys))
 
     def column(self, name: str, candidates: Array) -> list[Any]:
         return unpack_column(self._arrays, name, candidates).tolist()
+
+    def strings(self, name: str, rows: Array | None = None) -> list[str]:
+        """`OUTGOING` by candidate, or `REDIRECTS` as titles and targets in turn. Only under `select="all"`."""
+        count = len(self._arrays[f"{name}.starts"]) - 1
+        return unpack_strings(self._arrays, name, np.arange(count) if rows is None else rows)
 
 
 def count_shard(task: ShardTask) -> dict[str, Array]:
@@ -84,7 +104,7 @@ def count_shard(task: ShardTask) -> dict[str, Array]:
             dropped[record.reason] += 1
             if isinstance(record, SkippedFile):
                 skipped_files.append(astuple(record))
-        elif task.articles_only and (kind := non_article_kind(record, task.language)):
+        elif task.articles_only and (kind := non_article_kind(record, task.analysis.language)):
             dropped[kind] += 1
             other_pages.append(record)
         else:
@@ -96,10 +116,13 @@ def count_shard(task: ShardTask) -> dict[str, Array]:
     names_by_target, link_rows = _gather_links(pages, redirects)
     titles = [document.title for document in candidates]
     texts = [document.text for document in candidates]
-    counter = _counter(task.language)
-    rows, packed_terms, forms = counter.count_shard(
-        [*texts, *titles, *map(_lead, candidates), *names_by_target.values()]
-    )
+    aliased = [number for number, document in enumerate(candidates) if document.aliases]
+    aliases = ["\n".join(candidates[number].aliases) for number in aliased]
+    leads = [*map(_lead, candidates)]
+    for number, names in zip(aliased, aliases, strict=True):
+        leads[number] += f"\n{names}"  # where an article gives its other names
+    counter = _counter(task.analysis.analyzer)
+    rows, packed_terms, forms = counter.count_shard([*texts, *titles, *leads, *names_by_target.values(), *aliases])
     if counter.bytes_used > _COUNTER_BYTES:
         forget_words()
 
@@ -129,8 +152,17 @@ def count_shard(task: ShardTask) -> dict[str, Array]:
         "targets": title_keys(names_by_target),
         "link_starts": starts_of([*map(len, link_rows)]),
         "link_targets": np.array([target for row in link_rows for target in row], np.uint32),
-        **pack_columns({name: [getattr(document, name) for document in candidates] for name in DOCUMENT_COLUMNS}),
+        "aliased": np.array(aliased, np.int64),
+        **pack_columns(document_columns(candidates)),
+        **({} if task.articles_only else _links_as_given(candidates, redirects)),
     }
+
+
+def _links_as_given(candidates: Sequence[Document], redirects: Sequence[Redirect]) -> dict[str, Array]:
+    """What an update needs to resolve the links again."""
+    outgoing = ["" if page.links is None else _encode_links(list(page.links)) for page in candidates]
+    titles = [title for one in redirects for title in (one.title, one.target)]
+    return pack_strings(OUTGOING, outgoing) | pack_strings(REDIRECTS, titles)
 
 
 def title_keys(titles: Iterable[str]) -> Array:
@@ -144,9 +176,9 @@ def forget_words() -> None:
 
 
 @lru_cache(maxsize=1)
-def _counter(language: str) -> TermCounter:
+def _counter(analyzer: bytes) -> TermCounter:
     """Shared by a process's shards, so that a word is stemmed once."""
-    return TermCounter(make_analyzer(language))
+    return TermCounter(pickle.loads(analyzer))
 
 
 def _lead(document: Document) -> str:

@@ -15,9 +15,9 @@ from esa_indexer.base.threads import map_ahead, map_threads
 from esa_indexer.building.inversion import SegmentPart, invert_rows, used_terms
 from esa_indexer.building.selection import ChosenConcepts, ShardFile
 from esa_indexer.building.shard import COUNTED_FIELDS, Shard
-from esa_indexer.index.columns import TITLE
+from esa_indexer.index.columns import ALIASES, TITLE
 from esa_indexer.index.postings import FieldPostings
-from esa_indexer.index.schema import ALIASES, LEAD, TEXT
+from esa_indexer.index.schema import LEAD, TEXT
 
 _LEAST_ALIASES_TO_MERGE = 1 << 22
 
@@ -101,7 +101,7 @@ class MergedVocabulary:
     def _find_terms(self, number: int) -> _ShardTerms:
         shard, chosen = Shard(self._shards[number].path), self._chosen
         concepts = dict.fromkeys(COUNTED_FIELDS, chosen.concepts[chosen.of_shard(number)])
-        concepts[ALIASES] = chosen.concepts[chosen.resolver.targets(shard)]
+        concepts[ALIASES] = np.append(chosen.concepts[chosen.resolver.targets(shard)], concepts[TEXT][shard.aliased])
         is_used = np.zeros(len(shard.forms.uses), bool)
         by_field = {field: used_terms(shard.counts(field), rows, len(is_used)) for field, rows in concepts.items()}
         for terms, _ in by_field.values():

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from whoosh.filedb.filestore import FileStorage
+from whoosh.util.filelock import try_for
 
 from esa_indexer.base.errors import BadIndexError, BuildError
 from esa_indexer.index.notes import read_notes
@@ -50,15 +51,19 @@ def _kind_in(folder: Path) -> str | None:
             notes = read_notes(read_contents(files, MAIN, found[MAIN], trust=False).schema, str(folder))
     except BadIndexError:
         # A damaged index must be open to rebuilding, and only our builds leave such a file.
-        return INDEX if any(folder.glob(f"{MAIN}_*{FORMS_ENDING}")) else _UNREADABLE
+        return INDEX if any(folder.glob(f"*_*{FORMS_ENDING}")) else _UNREADABLE
     return COLLECTION if notes.collection else INDEX if notes.is_ours else _FOREIGN
 
 
 @contextmanager
-def write_lock(folder: Path) -> Iterator[None]:
+def write_lock(folder: Path, wait_seconds: float = 0) -> Iterator[None]:
     """The lock that Whoosh's own writers take."""
     lock = FileStorage(str(folder)).lock(WRITE_LOCK)
-    if not lock.acquire():
+    try:
+        is_ours = try_for(lock.acquire, wait_seconds, delay=0.01)
+    except OSError as error:
+        raise BuildError(f"Cannot write to {folder}: {error.strerror}. Check the folder's rights.") from error
+    if not is_ours:
         raise BuildError(f"Another program is writing to {folder}, and holds its lock. Try again when it is done.")
     try:
         yield

@@ -1,7 +1,8 @@
 """What an index is made of."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 
 @dataclass(slots=True)
@@ -22,3 +23,11 @@ class Document:
     """The page's own markup says that it is a disambiguation page."""
     malformed: bool = False
     """The markup was broken, and the text is what could be saved."""
+    key: str | None = None
+    """The user's own id, by which the document is replaced or removed."""
+    aliases: Sequence[str] = ()
+    """Its other names."""
+    metadata: Mapping[str, Any] | None = None
+
+    def all_metadata(self) -> dict[str, Any]:
+        return {**(self.metadata or {}), **({"categories": list(self.categories)} if self.categories else {})}

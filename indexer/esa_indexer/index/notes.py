@@ -8,7 +8,7 @@ from typing import Any
 
 from esa_indexer.base.errors import BadIndexError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -22,8 +22,14 @@ class Notes:
     """What `record_stems` gave."""
     fields: dict[str, float] | None = None
     """The text fields and their weights, where these are not a build's: in a collection or an optimized copy."""
+    title_words: bool = False
+    """Whether the words of an optimized copy's titles count, as they did in its source."""
     collection: dict[str, Any] | None = None
-    """For a collection, the knowledge base and recipe that it was made with."""
+    """For a collection: its knowledge base and recipe, and the Whoosh index that it follows."""
+    revision: str | None = None
+    """Differs after each update."""
+    columns: dict[str, Any] = field(default_factory=dict)
+    """The columns that the user chose in tables, which hold for tables that are added later."""
 
     @property
     def is_ours(self) -> bool:

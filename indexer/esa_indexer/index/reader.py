@@ -1,24 +1,32 @@
 """The one way to read an index."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from copy import copy
+from itertools import compress
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 import xxhash
 
-from esa_indexer.base.rows import Array, Rows, aligned
-from esa_indexer.index.columns import unpack_column
+from esa_indexer.base.array_file import checked_arrays
+from esa_indexer.base.progress import progress_bar
+from esa_indexer.base.rows import Array, Rows, runs, stack
+from esa_indexer.index.columns import find_in_column, missing_values, unpack_column
 from esa_indexer.index.disk_cache import cached
 from esa_indexer.index.notes import read_notes
-from esa_indexer.index.stored_names import NameFields
+from esa_indexer.index.postings import POSTINGS_AT_ONCE, FieldPostings
+from esa_indexer.index.stored_names import OUR_NAMES, NameFields
 from esa_indexer.index.summary import Summary
 from esa_indexer.index.whoosh_format.files import IndexFiles, reporting_damage
 from esa_indexer.index.whoosh_format.pickles import StandIn, untrusted
 from esa_indexer.index.whoosh_format.segment_reader import FORMS_ENDING
-from esa_indexer.index.whoosh_format.snapshot import Snapshot, open_snapshot
+from esa_indexer.index.whoosh_format.snapshot import Commit, Snapshot, open_commit
+from esa_indexer.index.whoosh_format.toc import SegmentEntry
+
+FORMS = "forms"
+"""The attachment with each term's surface form."""
 
 
 class Index:
@@ -40,32 +48,46 @@ class Index:
         schema: Any = None,
         earlier: "Index | None" = None,
     ) -> None:
-        snapshot = open_snapshot(IndexFiles(place), name, trust, schema, earlier._snapshot if earlier else None)
-        self._snapshot: Snapshot = snapshot
-        self.folder, self.schema, self.doc_count = snapshot.files.folder, snapshot.schema, snapshot.doc_count
-        self.identity: Any = snapshot.identity
-        """Differs after any change to the files, so it can key a cache."""
+        self._files = files = IndexFiles(place)
+        commit = open_commit(files, name, trust, schema, earlier._commit if earlier else None)
+        self._commit: Commit = commit
+        self.folder, self.schema = files.folder, commit.contents.schema
         with self.reporting_damage("its schema"):
             self.notes = read_notes(self.schema, str(self))
         known = earlier._summaries if earlier else {}
         self._summaries: dict[Any, Summary] = {
-            segment: known.get(segment) or Summary(segment, self.notes.is_ours, trust) for segment in snapshot.segments
+            reader: known.get(reader) or Summary(reader, self.notes.is_ours, trust)
+            for reader in commit.readers.values()
         }
+        self._use(commit.contents.segments)
+
+    def _use(self, segments: Sequence[SegmentEntry]) -> None:
+        self._snapshot = snapshot = Snapshot(segments, self._commit.readers)
+        self.segments, self.doc_count = snapshot.entries, snapshot.doc_count
+        self.identity: Any = snapshot.identity
+        """Differs after any change to the documents, so it can key a cache."""
         self.doc_numbers = np.arange(self.doc_count)
         """Each document's number in the whole commit, which differs only in a subset."""
         self._subset_numbers: Array | None = None
+        self._whole: Index | None = None
 
     def __str__(self) -> str:
-        return str(self._snapshot.files)
+        return str(self._files)
 
     def subset(self, docs: Array) -> Self:
         """The same commit with only these documents, numbered in the order given."""
         subset = copy(self)
+        subset._whole = self.whole
         subset.doc_numbers, subset.doc_count = self.doc_numbers[docs], len(docs)
         subset.identity = self.identity, xxhash.xxh3_128_hexdigest(docs.tobytes())
         subset._subset_numbers = np.full(self._snapshot.doc_count, -1, np.int32)
         subset._subset_numbers[subset.doc_numbers] = np.arange(len(docs))
         return subset
+
+    @property
+    def whole(self) -> "Index":
+        """The commit of which this may be a subset."""
+        return self._whole or self
 
     def storage(self) -> dict[str, int]:
         segments = self._snapshot.segments
@@ -77,12 +99,14 @@ class Index:
         return cached(self.folder, (self.identity, key), compute)
 
     def reporting_damage(self, part: str) -> AbstractContextManager[None]:
-        return reporting_damage(self._snapshot.files, part)
+        return reporting_damage(self._files, part)
 
     def check_whole(self) -> None:
         """Reads every checksummed byte, which queries otherwise check as they come to it."""
         for segment in self._snapshot.segments:
             segment.check_whole()
+        for kind in self._commit.attachments:
+            self.attachment(kind)
 
     # The schema
 
@@ -96,8 +120,8 @@ class Index:
         return kind.stands_for if isinstance(kind, StandIn) else type(kind).__name__
 
     def check_analyzers_are_loaded(self) -> None:
-        if self._snapshot.unknown_names:
-            raise untrusted(self._snapshot.unknown_names[0], str(self))
+        if unknown := self._commit.contents.unknown_names:
+            raise untrusted(unknown[0], str(self))
 
     # Terms and postings
 
@@ -108,38 +132,69 @@ class Index:
         """Sorted. Every term with df >= `min_df` is there, and some others may be."""
         return self._snapshot.terms(field, min_df)
 
-    def dfs(self, field: str, terms: Sequence[bytes]) -> Array:
-        """Document frequencies from the term table. They count deleted documents, and ignore a subset."""
-        return self._snapshot.dfs(field, terms)
+    def dfs(self, field: str, terms: Sequence[bytes], exact: bool = False) -> Array:
+        """Document frequencies, which ignore a subset. Unless `exact`, they count deleted documents too."""
+        return self._snapshot.dfs(field, terms, exact)
 
     def postings(self, field: str, terms: Sequence[bytes]) -> Rows:
         """A row per term: the documents that have it, in the commit's order, and its count in each."""
-        return self.aligned_postings([(field, terms)])[0]
+        return self.in_subset(self._snapshot.postings(field, terms))
 
-    def aligned_postings(self, requests: Sequence[tuple[str, Sequence[bytes]]]) -> list[Rows]:
-        """`postings` for several (field, terms), padded with zero counts until all list the same documents."""
-        parts = [self._snapshot.postings(field, terms) for field, terms in requests]
-        parts = aligned(parts) if len(parts) > 1 else parts
-        return parts if self._subset_numbers is None else [part.renumbered(self._subset_numbers) for part in parts]
+    def in_subset(self, postings: Rows) -> Rows:
+        """From postings of the `whole` commit."""
+        return postings if self._subset_numbers is None else postings.renumbered(self._subset_numbers)
 
-    def surface_forms(self) -> dict[str, Array]:
-        """What `IndexWriter.add_surface_forms` saved, if anything."""
-        return self._snapshot.segments[0].side_file(FORMS_ENDING)
+    def live_terms(self, field: str) -> list[bytes]:
+        terms = self.terms(field)
+        return list(compress(terms, self.dfs(field, terms, exact=True).tolist()))
+
+    def all_postings(self, field: str) -> FieldPostings:
+        """Those of every term that a live document has."""
+        terms = self.terms(field)
+        dfs = self.dfs(field, terms)
+
+        def parts() -> Iterator[Rows]:
+            with progress_bar(f"Reading {field}", int(dfs.sum()), " postings") as advance:
+                for first, stop in runs(dfs, POSTINGS_AT_ONCE):
+                    yield (part := self.postings(field, terms[first:stop]))
+                    advance(len(part.ids))
+
+        postings = stack(parts(), len(terms), np.uint32)
+        live_terms = list(compress(terms, postings.sizes.tolist()))
+        lengths = np.zeros(self.doc_count, np.int64)
+        for first in range(0, len(postings.ids), POSTINGS_AT_ONCE):
+            part = slice(first, first + POSTINGS_AT_ONCE)
+            np.add.at(lengths, postings.ids[part], postings.values[part].astype(np.int64))
+        return FieldPostings(live_terms, postings._replace(starts=np.unique(postings.starts)), lengths)
 
     # Values by document
 
     def lengths(self, field: str) -> Array:
-        parts = zip(self._summaries.values(), self._snapshot.live_docs, strict=True)
-        return np.concatenate([summary.lengths(field)[live] for summary, live in parts])[self.doc_numbers]
+        parts = zip(self._snapshot.segments, self._snapshot.live_docs, strict=True)
+        lengths = (self._summaries[segment].lengths(field)[live] for segment, live in parts)
+        return np.concatenate([np.zeros(0, np.int64), *lengths])[self.doc_numbers]
 
-    def column(self, name: str, docs: Array | None = None, names: NameFields = NameFields()) -> Array:  # noqa: B008
+    def column(self, name: str, docs: Array | None = None, names: NameFields = OUR_NAMES) -> Array:
         """One of `COLUMNS`, for `docs` or else for every document."""
         numbers = self.doc_numbers if docs is None else self.doc_numbers[docs]
-        snapshot, positions, values = self._snapshot, [], []
-        for summary, live, first in zip(self._summaries.values(), snapshot.live_docs, snapshot.firsts, strict=False):
-            positions.append(np.flatnonzero((numbers >= first) & (numbers < first + len(live))))
-            values.append(unpack_column(summary.columns(names), name, live[numbers[positions[-1]] - first]))
-        return np.concatenate(values)[np.argsort(np.concatenate(positions), kind="stable")]
+        values = missing_values(name, len(numbers))
+        for place, positions, own in self._snapshot.by_segment(numbers):
+            values[positions] = unpack_column(self._columns(place, names), name, own)
+        return values
+
+    def has_column(self, name: str, names: NameFields = OUR_NAMES) -> bool:
+        """False only if no document has a value in it."""
+        return name in {key for place in range(len(self.segments)) for key in self._columns(place, names)}
+
+    def find(self, name: str, values: Collection[str]) -> Array:
+        """The documents whose text in a column is one of `values`, in the commit's order."""
+        snapshot, found = self._snapshot, [np.zeros(0, np.int64)]
+        for place, live in enumerate(snapshot.live_docs):
+            rows = find_in_column(self._columns(place, OUR_NAMES), name, values)
+            at = live.searchsorted(rows)
+            found.append(snapshot.firsts[place] + at[live.take(at, mode="clip") == rows])
+        docs = np.concatenate(found)
+        return docs if self._subset_numbers is None else (own := self._subset_numbers[docs])[own >= 0].astype(np.int64)
 
     def stored(self, doc: int) -> dict[str, Any]:
         """All of a document's stored fields. A value whose class would run code is an inert stand-in."""
@@ -147,3 +202,44 @@ class Index:
         segment = int(snapshot.firsts.searchsorted(number, "right")) - 1
         local = snapshot.live_docs[segment][number - snapshot.firsts[segment]]
         return snapshot.segments[segment].stored_fields(int(local))
+
+    def _columns(self, place: int, names: NameFields) -> dict[str, Array]:
+        return self._summaries[self._snapshot.segments[place]].columns(names)
+
+    # Arrays of the whole index
+
+    def attachment(self, kind: str) -> dict[str, Array]:
+        """What `IndexWriter.attach` saved, if anything."""
+        if kind == FORMS and self.notes.format == 1:
+            return next(iter(self._commit.readers.values())).side_file(FORMS_ENDING)
+        if kind not in self._commit.attachments:
+            return {}
+        with self.reporting_damage(self._commit.contents.attachments[kind]):
+            self._files.check_not_resized([data := self._commit.attachments[kind]])
+            if (arrays := checked_arrays(data)) is None:
+                raise ValueError("it fails its checksum")
+            return arrays
+
+    def attachment_names(self) -> dict[str, str]:
+        return {kind: self._commit.contents.attachments[kind] for kind in self._commit.attachments}
+
+    # Segments, for those who write. These ignore a subset.
+
+    def with_segments(self, segments: Sequence[SegmentEntry]) -> Self:
+        """The same commit with only these of its `segments`, perhaps with other deletions."""
+        narrowed = copy(self)
+        narrowed._use(segments)
+        return narrowed
+
+    def segment_sizes(self) -> list[int]:
+        return [segment.size for segment in self._snapshot.segments]
+
+    def in_segments(self, docs: Array) -> list[list[int]]:
+        """Per segment, its own numbers for those of `docs` that it has."""
+        found = {place: own.tolist() for place, _, own in self._snapshot.by_segment(docs)}
+        return [found.get(place, []) for place in range(len(self.segments))]
+
+    def records(self) -> Iterator[memoryview]:
+        """Each document's stored fields, as they lie on disk."""
+        for segment, live in zip(self._snapshot.segments, self._snapshot.live_docs, strict=True):
+            yield from segment.records(live.tolist())

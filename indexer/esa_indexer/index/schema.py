@@ -1,21 +1,20 @@
 """The Whoosh schema of the indexes that we build."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from whoosh import analysis, fields
 
-from esa_indexer.analysis import make_analyzer
-from esa_indexer.index.columns import COLUMNS, TITLE
+from esa_indexer.index.columns import ALIASES, CONCEPT_COLUMNS, TITLE
 
-TEXT, LEAD, ALIASES, LINKS = "text", "lead", "aliases", "links"
+TEXT, LEAD, LINKS, OUTGOING = "text", "lead", "links", "outgoing_links"
 LEAD_CHARACTERS = 300
 
 
-def make_schema(language: str) -> Any:
-    analyzer = make_analyzer(language)
-    counted = {name: text_field(analyzer, stored=name == TITLE) for name in (TEXT, TITLE, LEAD, ALIASES)}
+def make_schema(analyzer: Any) -> Any:
+    counted = {name: text_field(analyzer, stored=name in (TITLE, ALIASES)) for name in (TEXT, TITLE, LEAD, ALIASES)}
     # A term is a whole title, and its postings are the concepts that link there.
-    return schema_with_columns(counted | {LINKS: text_field(analysis.RegexTokenizer("[^\n]+"))})
+    return schema_of((*CONCEPT_COLUMNS, OUTGOING), counted | {LINKS: text_field(analysis.RegexTokenizer("[^\n]+"))})
 
 
 def text_field(analyzer: Any, stored: bool = False) -> Any:
@@ -23,5 +22,5 @@ def text_field(analyzer: Any, stored: bool = False) -> Any:
     return fields.TEXT(analyzer, phrase=False, stored=stored)
 
 
-def schema_with_columns(text_fields: dict[str, Any]) -> Any:
-    return fields.Schema(**{name: fields.STORED() for name in COLUMNS} | text_fields)
+def schema_of(stored: Iterable[str], text_fields: dict[str, Any]) -> Any:
+    return fields.Schema(**{name: fields.STORED() for name in stored} | text_fields)

@@ -38,11 +38,13 @@ class Summary:
         self._segment.check_not_resized()
         if self._saved and names.title == TITLE:
             return self._saved
-        return self._cached((names, self._is_ours, self._trust), partial(self._read_columns, names))
+        return self._cached((names, self._is_ours, self._trust, *COLUMNS), partial(self._read_columns, names))
 
     def lengths(self, field: str) -> Array:
         """Per document, how many terms it has. Whoosh's own lengths are rounded to one byte."""
         self._segment.check_not_resized()
+        if field not in self._segment.fields:
+            return np.zeros(self._segment.doc_count, np.int64)
         key = length_key(field)
         arrays = self._saved if key in self._saved else self._cached(key, lambda: {key: self._count_lengths(field)})
         return arrays[key]

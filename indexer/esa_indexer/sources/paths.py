@@ -115,11 +115,20 @@ def _open_documents(group: FileGroup, options: ReadOptions) -> Source:
     if named and len(paths) == 1 and not group.has_columns and not group.folder:
         raise InputError(f"{paths[0]} is read as one text and has no such columns. If it is a table, name it .csv.")
     folder = group.folder or (paths[0].parent if len(paths) > 1 else None)
+    root = Path(os.path.abspath(folder or paths[0].parent))
+    name = root.name if folder else plain_name(paths[0]).stem
+    # A file in a folder that was indexed earlier keeps its key, however it is named now.
+    for above in (root, *root.parents) if group.folder or not group.has_columns else ():
+        if printable(above.name) in options.earlier_sources:
+            root = folder = above
+            name = above.name
+            break
     return DocumentSource(
-        printable(Path(os.path.abspath(folder)).name if folder else plain_name(paths[0]).stem) or "documents",
-        partial(_document_batches, group.files, options),
+        printable(name) or "documents",
+        partial(_document_batches, group.files, root, options),
         paths,
         total_size(paths),
+        folder=folder and root,
         group=group,
         options=options,
         language=wiki and language_code(wiki),
@@ -128,13 +137,13 @@ def _open_documents(group: FileGroup, options: ReadOptions) -> Source:
     )
 
 
-def _document_batches(files: Sequence[SourceFile], options: ReadOptions) -> Iterator[Batch]:
+def _document_batches(files: Sequence[SourceFile], root: Path, options: ReadOptions) -> Iterator[Batch]:
     for are_tables, run in groupby(files, lambda file: file.format is TABLE):
         if are_tables:
             for file in run:
                 yield from _table_batches(file, options)
         else:
-            yield from text_batches(run, options.encoding)
+            yield from text_batches(run, root, options.encoding)
 
 
 def _table_batches(file: SourceFile, options: ReadOptions) -> Iterable[Batch]:

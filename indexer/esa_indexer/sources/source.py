@@ -1,14 +1,18 @@
 """What a source hands to the build."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
 from pathlib import Path
+from typing import Any, Literal
 
+from esa_indexer.base.errors import InputError
 from esa_indexer.index.document import Document
+from esa_indexer.index.metadata import plain_value
 from esa_indexer.io.file_options import FileOptions
 
 BATCH_BYTES = 8 << 20
 """About how much uncompressed text a batch should hold."""
+COLUMN_OPTIONS = "title_column", "text_column", "id_column", "alias_column", "keep"
 
 
 @dataclass(slots=True)
@@ -57,6 +61,11 @@ class Source:
     """Parsing is slow Python work, which needs processes rather than threads."""
     is_dictionary: bool = False
     """Word senses rather than articles; they come already selected."""
+    folder: Path | None = None
+    """For a folder of documents, whose keys are their paths from here."""
+
+    def __str__(self) -> str:
+        return str(self.files[0]) if len(self.files) == 1 else self.name
 
 
 @dataclass(frozen=True)
@@ -71,3 +80,27 @@ class ReadOptions(FileOptions):
     """WARC files with the crawled text of a web directory's sites."""
     all_languages: bool = False
     """Keep a web directory's non-English branches."""
+    _: KW_ONLY
+    id_column: str | Literal[False] | None = None
+    """False if no column holds keys."""
+    alias_column: str | None = None
+    keep: str | Sequence[str] | None = None
+    """The columns that become metadata."""
+    keeps_all: bool = False
+    """Where `keep` names none, every column without another role does."""
+    earlier_columns: Mapping[str, Any] = field(default_factory=dict)
+    """The `chosen_columns` of the index that is being added to. Each holds for a table that has such a column."""
+    earlier_sources: Collection[str] = ()
+    """The names of that index's sources."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.keep is not None and not isinstance(self.keep, str | int | list | tuple):
+            raise InputError(f"`keep` must be a column's name or a list of them, not {self.keep!r:.60}.")
+        if self.group_by is not None and (self.id_column or self.alias_column or self.keep):
+            raise InputError("`group_by` merges rows, so it takes no `id_column`, `alias_column` or `keep`.")
+
+    def chosen_columns(self) -> dict[str, Any]:
+        """What an index remembers, as plain data."""
+        chosen = {name: value for name in COLUMN_OPTIONS if (value := getattr(self, name)) is not None}
+        return {**self.earlier_columns, **plain_value(chosen)}

@@ -1,6 +1,6 @@
 // One concept's words and neighbours.
 
-import { articleLink, bars, browseLink, sourceTag } from "../bars.js";
+import { articleLink, bars, browseLink, keyTag, sourceTag } from "../bars.js";
 import { announce, card, element, placeholder, showExamples } from "../dom.js";
 import { get, latest } from "../server.js";
 import { link, saveState } from "../state.js";
@@ -56,7 +56,7 @@ function neighbourhood({ concept, words, nearest }) {
   const conceptRows = nearest.map((one) => row(one.title, browseLink(one), one.weight, 3));
   const title = element("h2", { tabindex: -1, dir: "auto" }, concept.title);
   return [
-    element("div.subject", {}, title, sourceTag(concept), articleLink(concept, "Read the article")),
+    element("div.subject", {}, title, keyTag(concept), sourceTag(concept), articleLink(concept, "Read the article")),
     element(
       "div.halves",
       {},

@@ -1,6 +1,6 @@
 // A text's concepts.
 
-import { RowCount, bars, browseButton, conceptName, sourceTag } from "../bars.js";
+import { RowCount, bars, browseButton, conceptName, keyTag, sourceTag } from "../bars.js";
 import { announce, card, counted, placeholder, showExamples } from "../dom.js";
 import { Editor, canHighlight } from "../editor.js";
 import { latest, post } from "../server.js";
@@ -35,7 +35,11 @@ export function lookup(section, results, { examples, limits }) {
     const rows = concepts.map((concept) => ({
       id: concept.id,
       name: conceptName(concept),
-      detail: [editor.wordsFor(concept.id).slice(0, WORDS_PER_ROW).join(", "), !concept.url && sourceTag(concept)],
+      detail: [
+        editor.wordsFor(concept.id).slice(0, WORDS_PER_ROW).join(", "),
+        keyTag(concept),
+        !concept.url && sourceTag(concept),
+      ],
       size: concept.weight,
       value: concept.weight.toFixed(3),
       action: browseButton(concept),

@@ -94,8 +94,6 @@ def _block_bounds(data: memoryview, entry: TermEntry) -> list[tuple[int, int]]:
 
 def decode_blocks(blocks: Sequence[PostingsBlock], doc_count: int) -> Rows:
     """A row of documents and counts per block. Many blocks at once, since most hold only a few postings."""
-    if not blocks:
-        return Rows(np.zeros(1, np.int64), np.zeros(0, np.uint32), np.zeros(0, np.uint32))
     sizes, last_docs, opcodes, delta_parts, count_parts = zip(*blocks, strict=True)
     starts = starts_of(sizes)
     docs = np.empty(starts[-1], np.uint32)

@@ -4,7 +4,7 @@ import io
 import mmap
 import os
 import struct
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -51,9 +51,13 @@ class IndexFiles:
         state = (self.place / name).stat()
         return state.st_mtime_ns, state.st_ctime_ns
 
-
-def was_resized(data: Any) -> bool:
-    return isinstance(data, mmap.mmap) and data.size() != len(data)
+    def check_not_resized(self, mapped: Iterable[Any]) -> None:
+        """Call this before reading mapped bytes: those past the end of a file that has shrunk kill the process."""
+        for data in mapped:
+            if isinstance(data, mmap.mmap) and data.size() != len(data):
+                raise BadIndexError(
+                    f"{self} was overwritten or cut short while it was open. Call refresh(), or open it again."
+                )
 
 
 def compound_members(data: Any) -> dict[str, memoryview]:

@@ -35,15 +35,22 @@ class StandIn:
 
     stands_for: ClassVar[str]
     made_from: tuple[Any, ...]
+    was_called = False
+    """The pickle calls the name, which may be a function's."""
 
     def __new__(cls, *arguments: Any, **keywords: Any) -> "StandIn":
         self = super().__new__(cls)
         self.made_from = arguments
         return self
 
+    def __init__(self, *arguments: Any, **keywords: Any) -> None:
+        self.was_called = True
+
     def __setstate__(self, state: Any) -> None:
         if isinstance(state, dict):
-            vars(self).update(item for item in state.items() if item[0] not in ("stands_for", "made_from"))
+            vars(self).update(
+                item for item in state.items() if item[0] not in ("stands_for", "made_from", "was_called")
+            )
 
     def _ignore(self, *arguments: Any) -> None:
         pass
@@ -85,6 +92,8 @@ class CarefulUnpickler(pickle._Unpickler):
         self._tuples: dict[int, tuple[int, int, Any]] = {}
 
     def find_class(self, module: str, name: str) -> Any:
+        if (module, name) == ("collections", "defaultdict"):  # as a segment's field lengths are
+            return lambda factory=None: {}
         return PLAIN_DATA.get((module, name)) or stand_in(module, name)
 
     def may_change(self, target: Any) -> bool:

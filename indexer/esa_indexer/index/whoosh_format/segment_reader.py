@@ -1,6 +1,6 @@
 """Reads one segment. Its files are mapped on opening, so a merge or a rebuild cannot take them away."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
 from typing import Any
 
@@ -8,8 +8,8 @@ import numpy as np
 import xxhash
 
 from esa_indexer.base.array_file import checked_arrays
-from esa_indexer.base.errors import BadIndexError, UntrustedIndexError
-from esa_indexer.base.rows import Array, Rows, starts_of
+from esa_indexer.base.errors import UntrustedIndexError
+from esa_indexer.base.rows import Array, Rows, empty_rows, starts_of
 from esa_indexer.index.whoosh_format.block_reader import (
     PostingsBlock,
     decode_blocks,
@@ -18,14 +18,15 @@ from esa_indexer.index.whoosh_format.block_reader import (
     unpickled_blocks,
 )
 from esa_indexer.index.whoosh_format.checksums import CHECKSUMS_ENDING, CheckedFile
-from esa_indexer.index.whoosh_format.files import IndexFiles, compound_members, reporting_damage, was_resized
-from esa_indexer.index.whoosh_format.pickles import StandIn, load_inert, load_trusted
+from esa_indexer.index.whoosh_format.files import IndexFiles, compound_members, reporting_damage
+from esa_indexer.index.whoosh_format.pickles import StandIn, inflate, load_inert, load_trusted
 from esa_indexer.index.whoosh_format.stored import StoredColumn
 from esa_indexer.index.whoosh_format.term_table import TermEntry, TermTable
 from esa_indexer.index.whoosh_format.toc import SegmentEntry
 
 # Stock Whoosh takes our side files for the segment's own, and deletes them with it.
-SUMMARY_ENDING, FORMS_ENDING = ".summary", ".forms"
+SUMMARY_ENDING = ".summary"
+FORMS_ENDING = ".forms"  # where format 1 has its surface forms
 _SIDE_ENDINGS = CHECKSUMS_ENDING, SUMMARY_ENDING, FORMS_ENDING
 _BYTES_PER_REMEMBERED_TERM = 300
 
@@ -86,11 +87,7 @@ class SegmentReader:
             self.side_file(ending)
 
     def check_not_resized(self) -> None:
-        """Call this before reading mapped bytes: those past the end of a file that has shrunk kill the process."""
-        if any(map(was_resized, self._mapped)):
-            raise BadIndexError(
-                f"{self.files} was overwritten or cut short while it was open. Call refresh(), or open it again."
-            )
+        self.files.check_not_resized(self._mapped)
 
     def terms(self, field: str, min_df: float = 0) -> list[bytes]:
         with self._reading(".trm"):
@@ -108,6 +105,8 @@ class SegmentReader:
         """A row of documents and counts per term; empty for a term that the field lacks."""
         with self._reading(".trm"):
             entries = self._terms.find(field, terms)
+        if not any(entries):  # as is usual in a small segment
+            return empty_rows(len(terms))
         with reporting_damage(self.files, f"{self.name}.pst"):
             for found in filter(None, entries):
                 self._postings.check(found.offset, found.offset + found.size)
@@ -132,12 +131,17 @@ class SegmentReader:
     def stored_fields(self, doc: int, trust: bool = False) -> dict[str, Any]:
         """Unless trusted, a value of any but the plainest classes is a `StandIn`."""
         with self._reading("._stored.col"):
-            if (record := self._stored.pickle_of(doc)) is None:
+            if not (record := self._stored.record(doc)):
                 return {}
-            stored = load_trusted(record, str(self.files)) if trust else load_inert(record)
+            stored = load_trusted(inflate(record), str(self.files)) if trust else load_inert(inflate(record))
             if isinstance(stored, StandIn):
                 raise UntrustedIndexError(f"names {stored.stands_for} in place of a document, and that would run code")
             return dict(stored)
+
+    def records(self, docs: Iterable[int]) -> list[memoryview]:
+        """The documents' stored fields, as they lie on disk."""
+        with self._reading("._stored.col"):
+            return [*map(self._stored.record, docs)]
 
     def _reading(self, ending: str) -> AbstractContextManager[None]:
         self.check_not_resized()

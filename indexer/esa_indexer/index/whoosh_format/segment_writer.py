@@ -1,13 +1,12 @@
 """Writes one segment, as loose files, from postings that are already inverted."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
-from whoosh.codec.whoosh3 import W3Codec, W3Segment
 from whoosh.util.numeric import byte_to_length
 
 from esa_indexer.base.array_file import write_arrays
@@ -18,20 +17,20 @@ from esa_indexer.index.whoosh_format.block_writer import encode_blocks
 from esa_indexer.index.whoosh_format.checksums import CHECKSUMS_ENDING, page_checksums
 from esa_indexer.index.whoosh_format.stored import write_stored
 from esa_indexer.index.whoosh_format.term_table import TERM_INFO, write_term_table
-from esa_indexer.index.whoosh_format.toc import MAIN
+from esa_indexer.index.whoosh_format.toc import SegmentEntry, new_segment_name
 
 _LENGTH_STEPS = np.array([byte_to_length(byte) for byte in range(256)])
 _POSTINGS_PER_WRITE = 1 << 19
 
 
 def write_segment(
-    folder: Path, fields: Mapping[str, FieldPostings], stored: Sequence[dict[str, Any]], threads: int
-) -> Any:
-    """Returns the segment's entry for the table of contents."""
-    segment = W3Segment(W3Codec(), MAIN, doccount=len(stored))
+    folder: Path, fields: Mapping[str, FieldPostings], records: Iterable[bytes], doc_count: int, threads: int
+) -> SegmentEntry:
+    """`records` are the documents' stored fields, as `encode_record` gives them."""
     fields = {name: field for name, field in sorted(fields.items()) if field.terms}
-    segment._fieldlengths = {name: int(field.lengths.sum()) for name, field in fields.items()}
-    stem = folder / segment.segment_id()
+    field_lengths = {name: int(field.lengths.sum()) for name, field in fields.items()}
+    segment = SegmentEntry(new_segment_name(), doc_count, frozenset(), False, field_lengths)
+    stem = folder / segment.name
     term_infos = {}
     with open(f"{stem}.pst", "wb") as file:
         for name, field in fields.items():
@@ -43,7 +42,7 @@ def write_segment(
             partial(os.fsync, file.fileno()),  # the commit needs this, and here the wait is shared
             partial(write_term_table, Path(f"{stem}.trm"), term_infos),
             partial(page_checksums, Path(f"{stem}.pst")),
-            partial(write_stored, Path(f"{stem}._stored.col"), stored),
+            partial(write_stored, Path(f"{stem}._stored.col"), records),
         ]
         _, _, of_postings, _ = together(rest, threads + 1)
     write_arrays(Path(f"{stem}{CHECKSUMS_ENDING}"), {".pst": of_postings, ".trm": page_checksums(Path(f"{stem}.trm"))})

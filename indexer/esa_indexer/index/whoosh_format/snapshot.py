@@ -1,15 +1,16 @@
 """One generation of an index: its live documents, numbered from 0 through all segments."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from esa_indexer.base.errors import BadIndexError
-from esa_indexer.base.rows import Array, Rows, side_by_side, starts_of
+from esa_indexer.base.rows import Array, Rows, empty_rows, runs, side_by_side, starts_of
+from esa_indexer.index.postings import POSTINGS_AT_ONCE
 from esa_indexer.index.whoosh_format.files import IndexFiles
 from esa_indexer.index.whoosh_format.segment_reader import SegmentReader
-from esa_indexer.index.whoosh_format.toc import MAIN, Contents, generations, read_contents
+from esa_indexer.index.whoosh_format.toc import MAIN, Contents, SegmentEntry, generations, read_contents
 
 UNPICKLED_POSTINGS_BYTES = 256 << 20
 _ATTEMPTS = 20
@@ -17,41 +18,53 @@ _MOST_NAMED = 8
 
 
 class Snapshot:
-    def __init__(self, files: IndexFiles, contents: Contents, earlier: "Snapshot | None") -> None:
-        self.files, self.schema, self.unknown_names = files, contents.schema, contents.unknown_names
-        known = {segment.identity: segment for segment in earlier.segments} if earlier else {}
-        entries = [entry for entry in contents.segments if entry.doc_count > len(entry.deleted)]
-        self.segments: list[SegmentReader] = [
-            known.get(new.identity, new) for new in (SegmentReader(files, entry) for entry in entries)
+    """Some segments with their deletions, and a reader for each."""
+
+    def __init__(self, entries: Sequence[SegmentEntry], readers: Mapping[str, SegmentReader]) -> None:
+        self.entries = [entry for entry in entries if entry.live_count]
+        self.segments = [readers[entry.name] for entry in self.entries]
+        deleted = [sorted(entry.deleted) for entry in self.entries]
+        self.live_docs = [
+            np.delete(np.arange(one.doc_count), gone) for one, gone in zip(self.entries, deleted, strict=True)
         ]
-        self.live_docs = [np.delete(np.arange(entry.doc_count), sorted(entry.deleted)) for entry in entries]
         """Per segment, the documents that are not deleted."""
         self.firsts = starts_of([*map(len, self.live_docs)])
         """Per segment, the number of its first live document."""
         self.doc_count = int(self.firsts[-1])
-        self.identity = [
-            (segment.identity, sorted(entry.deleted)) for segment, entry in zip(self.segments, entries, strict=True)
-        ]
+        self.identity = [(segment.identity, gone) for segment, gone in zip(self.segments, deleted, strict=True)]
         self._numbers = [
             self._number_docs(*parts) for parts in zip(self.segments, self.live_docs, self.firsts, strict=False)
         ]
         self.size = sum(segment.size for segment in self.segments)
-        for segment in self.segments:
-            segment.memory_allowed = UNPICKLED_POSTINGS_BYTES * segment.size // self.size
 
     def terms(self, field: str, min_df: float = 0) -> list[bytes]:
         per_segment = [segment.terms(field, min_df / len(self.segments)) for segment in self.segments]
         return per_segment[0] if len(per_segment) == 1 else sorted(set().union(*per_segment))
 
-    def dfs(self, field: str, terms: Sequence[bytes]) -> Array:
-        return np.array([segment.dfs(field, terms) for segment in self.segments], np.int64).sum(axis=0)
+    def dfs(self, field: str, terms: Sequence[bytes], exact: bool) -> Array:
+        dfs = np.zeros(len(terms), np.int64)
+        for entry, segment, numbers in zip(self.entries, self.segments, self._numbers, strict=True):
+            own = np.array(segment.dfs(field, terms), np.int64)
+            dfs += own
+            if exact and entry.deleted and numbers is not None:
+                for first, stop in runs(own, POSTINGS_AT_ONCE):
+                    rows = segment.postings(field, terms[first:stop])
+                    dfs[first:stop] -= rows.sums(numbers[rows.ids] < 0)
+        return dfs
 
     def postings(self, field: str, terms: Sequence[bytes]) -> Rows:
         parts = []
         for segment, numbers in zip(self.segments, self._numbers, strict=True):
             rows = segment.postings(field, terms)
-            parts.append(rows if numbers is None else rows.renumbered(numbers))
-        return side_by_side(parts)
+            parts.append(rows if numbers is None or not len(rows.ids) else rows.renumbered(numbers))
+        return side_by_side(parts) if parts else empty_rows(len(terms))
+
+    def by_segment(self, docs: Array) -> Iterator[tuple[int, Array, Array]]:
+        """For each segment that has some of `docs`: its place, their positions in `docs`, and its numbers for them."""
+        places = self.firsts.searchsorted(docs, "right") - 1
+        for place in np.flatnonzero(np.bincount(places)).tolist():
+            positions = np.flatnonzero(places == place)
+            yield place, positions, self.live_docs[place][docs[positions] - self.firsts[place]]
 
     @staticmethod
     def _number_docs(segment: SegmentReader, live: Array, first: int) -> Array | None:
@@ -63,16 +76,24 @@ class Snapshot:
         return numbers
 
 
-def open_snapshot(
-    files: IndexFiles, index_name: str | None, trust: bool, schema: Any = None, earlier: Snapshot | None = None
-) -> Snapshot:
-    """The newest generation. Segments that an `earlier` snapshot has open keep what they have decoded."""
+class Commit(NamedTuple):
+    contents: Contents
+    readers: dict[str, SegmentReader]
+    """By the segment's name."""
+    attachments: dict[str, Any]
+    """By kind, the bytes of those that are there."""
+
+
+def open_commit(
+    files: IndexFiles, index_name: str | None, trust: bool, schema: Any = None, earlier: Commit | None = None
+) -> Commit:
+    """The newest generation. Segments that an `earlier` commit has open keep what they have decoded."""
     failed = None
     try:
         for _ in range(_ATTEMPTS):
             newest = _newest(files, index_name)
             try:
-                return Snapshot(files, read_contents(files, *newest, trust, schema), earlier)
+                return _opened(files, read_contents(files, *newest, trust, schema), earlier)
             except FileNotFoundError as error:
                 # A commit may have removed the file just now; then there is a newer generation.
                 if failed == newest:
@@ -83,6 +104,18 @@ def open_snapshot(
     except OSError as error:
         raise BadIndexError(f"Cannot read {files}: {error.strerror}.") from error
     raise BadIndexError(f"{files} changes faster than it can be opened. Try again.")
+
+
+def _opened(files: IndexFiles, contents: Contents, earlier: Commit | None) -> Commit:
+    known = {reader.identity: reader for reader in earlier.readers.values()} if earlier else {}
+    opened = (SegmentReader(files, entry) for entry in contents.segments if entry.live_count)
+    readers = {new.name: known.get(new.identity, new) for new in opened}
+    size = sum(reader.size for reader in readers.values())
+    for reader in readers.values():
+        reader.memory_allowed = UNPICKLED_POSTINGS_BYTES * reader.size // size
+    attachments = {kind: data for kind, name in contents.attachments.items() if (data := files.read_optional(name))}
+    files.stamp(contents.file_name)  # if this is gone, the optional files may have gone with it
+    return Commit(contents, readers, attachments)
 
 
 def _newest(files: IndexFiles, index_name: str | None) -> tuple[str, int]:

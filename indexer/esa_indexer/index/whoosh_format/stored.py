@@ -10,7 +10,6 @@ import numpy as np
 
 from esa_indexer.base.errors import BuildError
 from esa_indexer.base.rows import starts_of
-from esa_indexer.index.whoosh_format.pickles import inflate
 
 _WITH_OFFSETS = ord("X")
 
@@ -28,22 +27,21 @@ class StoredColumn:
         if self._starts[-1] != start:
             raise ValueError("its sizes do not add up")
 
-    def pickle_of(self, doc: int) -> bytes | None:
-        record = self._data[self._starts[doc] : self._starts[doc + 1]]
-        return inflate(record) if record else None
+    def record(self, doc: int) -> memoryview:
+        return self._data[self._starts[doc] : self._starts[doc + 1]]
 
 
-def write_stored(path: Path, documents: Iterable[dict[str, Any]]) -> None:
-    records = [_deflate(pickle.dumps(fields, 2)) for fields in documents]
+def encode_record(fields: dict[str, Any]) -> bytes:
+    # Most records are too short to shrink, and setting up the usual window would take ten times as long as this.
+    compressor = zlib.compressobj(0, zlib.DEFLATED, wbits=9, memLevel=1)
+    return compressor.compress(pickle.dumps(fields, 2)) + compressor.flush()
+
+
+def write_stored(path: Path, records: Iterable[bytes]) -> None:
+    records = list(records)
     starts = starts_of([*map(len, records)])
     if starts[-1] >= 1 << 32:
-        raise BuildError("The titles and URLs of one segment exceed 4 GB, which is more than Whoosh can store.")
+        raise BuildError("The stored fields of one segment exceed 4 GB, which is more than Whoosh can store.")
     with path.open("wb") as file:
         file.writelines(records)
         file.write(np.diff(starts).astype(">u4").tobytes() + starts[:-1].astype(">u4").tobytes() + b"IIX")
-
-
-def _deflate(data: bytes) -> bytes:
-    # Records are too short to shrink, and setting up the usual window would take ten times as long as this.
-    compressor = zlib.compressobj(0, zlib.DEFLATED, wbits=9, memLevel=1)
-    return compressor.compress(data) + compressor.flush()

@@ -51,7 +51,7 @@ def _checked_header(table: Table, options: ReadOptions) -> Header:
     if len(header.names) == 1 and not expected.chosen:
         header = replace(header, names=("text",))  # The only column, whatever its name.
     layout = choose_layout(header.names, options, table.label)
-    for name in filter(None, (layout.title, *layout.texts)):
+    for name in filter(None, (layout.title, *layout.texts, layout.key)):
         table.position(header, name, "text_column")  # Refuses a name that stands twice.
     return header
 

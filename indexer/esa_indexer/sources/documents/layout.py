@@ -1,7 +1,8 @@
 """Which columns of a table hold a document's title, text and the rest."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from statistics import fmean, median
 from typing import Any
 
@@ -9,10 +10,12 @@ from esa_indexer.io.cells import as_text
 from esa_indexer.io.header import ColumnError, ExpectedColumns, Match, holds_numbers
 from esa_indexer.io.names import find_column, list_columns, name_key
 from esa_indexer.io.rows import Row
-from esa_indexer.sources.source import ReadOptions
+from esa_indexer.sources.source import COLUMN_OPTIONS, ReadOptions
 
 TITLE_NAMES = ("title", "name", "headline", "heading", "concept", "term", "subject", "filename")
 ID_NAMES = ("id", "docid", "key", "url")
+KEY_NAMES = ("id", "key")
+ALIAS_NAMES = ("aliases", "synonyms", "alias", "synonym")
 TEXT_NAMES = ("text", "body", "content", "contents", "fulltext", "pagecontent", "article", "document")
 SUMMARY_NAMES = ("description", "abstract", "summary", "definition")
 WIKI_COLUMNS = {"id", "url", "title", "text"}
@@ -29,10 +32,13 @@ class TextColumns(ExpectedColumns):
 
     by_position = False
 
-    def __init__(self, *chosen: Any) -> None:
+    def __init__(self, *chosen: Any, earlier: Sequence[Any] = ()) -> None:
         self.chosen = [str(name) for name in chosen if name is not None]
+        self._earlier = [name for name in earlier if not str(name).isdecimal()]
 
     def match_usual_names(self, cells: Sequence[str]) -> Match:
+        if self._earlier and _has_all(cells, self._earlier):
+            return Match.STRONG
         if not text_columns(cells):
             return Match.NONE
         return Match.WEAK if find_column(cells, (*TITLE_NAMES, *ID_NAMES, "label")) is None else Match.STRONG
@@ -58,10 +64,19 @@ class Layout:
     """The text has &amp; for &, as wikiextractor writes it."""
     columns: frozenset[Any] = frozenset()
     """All that it was chosen from."""
+    key: Any = None
+    aliases: Any = None
+    kept: tuple[Any, ...] | None = ()
+    """The columns that become metadata; None for all without another role."""
+
+    @cached_property
+    def not_metadata(self) -> frozenset[Any]:
+        return frozenset((self.title, *self.texts, self.url, self.key, self.categories))
 
 
 def choose_layout(columns: Sequence[Any], options: ReadOptions, label: str, sample: Sample = ()) -> Layout:
     """The columns that the options name, or else those with the usual names."""
+    options = _with_earlier_choices(options, columns)
     title = _named(columns, options.title_column, "title_column", label)
     group = _named(columns, options.group_by, "group_by", label)
     texts = [_named(columns, name, "text_column", label) for name in named_text_columns(options)]
@@ -71,9 +86,10 @@ def choose_layout(columns: Sequence[Any], options: ReadOptions, label: str, samp
         title = find_column(others, TITLE_NAMES)
     if group is not None and (texts or title is not None):
         return Layout(group, (*texts,) if title is None else (title, *texts), None, None, None, grouped=True)
-    if title is None and all(name_key(column) in (*ID_NAMES, "") for column in others):
+    key = _key_column(columns, others, options, label)
+    if title is None and all(column == key or name_key(column) in (*ID_NAMES, "") for column in others):
         # An id is a poor title, so it serves only where no other column could.
-        title = find_column(others, ID_NAMES)
+        title = key if key in others else find_column(others, ID_NAMES)
     if not texts:
         raise ColumnError(
             f"{label} has no obvious text column among {list_columns(columns)}. Choose with `text_column`"
@@ -81,15 +97,24 @@ def choose_layout(columns: Sequence[Any], options: ReadOptions, label: str, samp
         )
     url, links, categories = (find_column(columns, [name]) or name for name in ("url", "links", "categories"))
     escaped = set(columns) == {*WIKI_COLUMNS, "revid"}
-    return Layout(title, tuple(texts), url, links, categories, escaped=escaped, columns=frozenset(columns))
+    aliases = _named(columns, options.alias_column, "alias_column", label) or find_column(others, ALIAS_NAMES)
+    kept = tuple(_named(columns, name, "keep", label) for name in as_names(options.keep))
+    return Layout(
+        title, tuple(texts), url, links, categories, escaped=escaped, columns=frozenset(columns),
+        key=key, aliases=aliases, kept=None if options.keeps_all and options.keep is None else kept,
+    )  # fmt: skip
 
 
 def expected_columns(options: ReadOptions) -> TextColumns:
-    return TextColumns(options.title_column, options.group_by, *named_text_columns(options))
+    earlier = as_names(options.earlier_columns.get("text_column"))
+    return TextColumns(options.title_column, options.group_by, *named_text_columns(options), earlier=earlier)
 
 
 def named_text_columns(options: ReadOptions) -> list[Any]:
-    named = options.text_column
+    return as_names(options.text_column)
+
+
+def as_names(named: Any) -> list[Any]:
     return [] if named is None else [named] if isinstance(named, str | int) else list(named)
 
 
@@ -110,10 +135,36 @@ def maps_titles_to_texts(value: Any, options: ReadOptions) -> bool:
     """Whether a dict that stands by itself is many documents, as its keys are no names of columns."""
     if not isinstance(value, Mapping) or named_text_columns(options):
         return False
+    if _with_earlier_choices(options, list(value)).text_column is not None:
+        return False
     if len(value) > MAX_RECORD_FIELDS:
         return True
     texts = text_columns(list(value))
     return _holds_only_texts(value, texts) if texts else find_column(list(value), TITLE_NAMES) is None
+
+
+def _with_earlier_choices(options: ReadOptions, columns: Sequence[Any]) -> ReadOptions:
+    changes: dict[str, Any] = {}
+    for option in COLUMN_OPTIONS if options.earlier_columns and options.group_by is None else ():
+        earlier = options.earlier_columns.get(option)
+        if earlier is None or getattr(options, option) is not None:
+            continue
+        if option == "keep":
+            changes[option] = [name for name in as_names(earlier) if _has_all(columns, [name])]
+        elif earlier is False or _has_all(columns, as_names(earlier)):
+            changes[option] = earlier
+    return replace(options, **changes) if changes else options
+
+
+def _has_all(columns: Sequence[Any], names: Sequence[Any]) -> bool:
+    return all(find_column(columns, [name]) is not None for name in names)
+
+
+def _key_column(columns: Sequence[Any], others: Sequence[Any], options: ReadOptions, label: str) -> Any:
+    if options.id_column is False:
+        return None
+    named = _named(columns, options.id_column, "id_column", label)
+    return find_column(others, KEY_NAMES) if named is None else named
 
 
 def _holds_only_texts(value: Mapping[Any, Any], texts: Sequence[Any]) -> bool:

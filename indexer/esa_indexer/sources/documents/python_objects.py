@@ -15,7 +15,7 @@ from esa_indexer.sources.documents.records import row_batches
 from esa_indexer.sources.source import BATCH_BYTES, Batch, ReadOptions, Source
 
 SOURCE_NAME = "documents"
-DOCUMENT_FIELDS = {"title", "text", "id", "url", "links", "categories"}
+DOCUMENT_FIELDS = {"title", "text", "id", "url", "links", "categories", "key", "aliases", "synonyms"}
 _SCALARS = (str, bytes, Number, datetime.date, PurePath, type(None))
 
 
@@ -69,7 +69,7 @@ def _mapping_items(mapping: Mapping[Any, Any], options: ReadOptions) -> Iterable
     names_columns = named_text_columns(options) or text_columns(list(mapping))
     if names_columns and not any(isinstance(value, _SCALARS) for value in mapping.values()):
         return _column_rows(mapping)
-    if {"title", "text"} <= mapping.keys() <= DOCUMENT_FIELDS:
+    if ({"title", "text"} <= mapping.keys() <= DOCUMENT_FIELDS) or {"id", "text"} <= mapping.keys():
         return [mapping]
     if all(isinstance(value, Mapping) for value in mapping.values()):
         return ({"id": key, **record} for key, record in mapping.items())
@@ -126,7 +126,9 @@ def _is_text(cell: Any) -> bool:
 
 def _langchain_row(document: Any) -> dict[str, Any]:
     """The metadata are columns. Without a title among them, the file that a loader names as the source serves."""
-    metadata = {name: value for name, value in (document.metadata or {}).items() if isinstance(value, _SCALARS)}
+    metadata = dict(document.metadata or {})
+    if getattr(document, "id", None) is not None:
+        metadata["id"] = document.id
     origin = str(metadata.get("source") or "")
     is_url = "://" in origin
     title = metadata.get("title") or (origin if is_url else PurePath(origin).stem.replace("_", " "))

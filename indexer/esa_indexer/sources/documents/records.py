@@ -1,23 +1,33 @@
 """Turns the rows of any table into documents."""
 
 import html
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import islice
 from typing import Any
 
+import numpy as np
+
 from esa_indexer.base.errors import SourceError
 from esa_indexer.index.document import Document
+from esa_indexer.index.metadata import plain_value
 from esa_indexer.io.cells import as_text, shorten
 from esa_indexer.io.header import ColumnError
+from esa_indexer.io.names import find_column
 from esa_indexer.io.row_slice import RowSlice
-from esa_indexer.sources.documents.layout import Layout, choose_layout
+from esa_indexer.sources.documents.layout import ALIAS_NAMES, Layout, choose_layout
 from esa_indexer.sources.source import Batch, ReadOptions, Record, Redirect, Skipped
 
 PAIR = Layout("title", ("text",))
 SAMPLE_ROWS = 50
 UNTITLED_CHARACTERS = 60
+LONGEST_KEY = 4096
+_LEAST_EMBEDDING = 32
+_QUOTED = re.compile(r"""'([^']*)'|"([^"]*)\"""")
+_NAME_SEPARATORS = re.compile(r"[|;\n]")
 
 
 def row_batches(slices: Iterable[RowSlice], options: ReadOptions, label: str) -> Iterator[Batch]:
@@ -30,17 +40,18 @@ def row_batches(slices: Iterable[RowSlice], options: ReadOptions, label: str) ->
 
 def layout_of(rows: RowSlice, options: ReadOptions, label: str) -> Layout | None:
     """None if the first rows have no column names."""
-    sample = [row for _, row in islice(rows, SAMPLE_ROWS) if isinstance(row, Mapping)]
+    # A field that is asked for by name may be one that few records have.
+    count = None if options.keep or options.alias_column else SAMPLE_ROWS
+    sample = [row for _, row in islice(rows, count) if isinstance(row, Mapping)]
     columns = rows.columns or {name: None for row in sample for name in row}
-    return choose_layout(list(columns), options, label, sample) if columns else None
+    return choose_layout(list(columns), options, label, sample[:SAMPLE_ROWS]) if columns else None
 
 
 def parse_rows(rows: RowSlice, layout: Layout | None, options: ReadOptions) -> list[Record]:
     """A record for each row."""
     records: list[Record] = []
     title_name, text_name = (layout.title, layout.texts[0]) if layout else (None, None)
-    simple = layout is not None and len(layout.texts) == 1 and not layout.escaped
-    extras = {layout.url, layout.links, layout.categories} if layout else set()
+    simple = layout and len(layout.texts) == 1 and not (layout.escaped or layout.kept) and layout.key is None
     for number, row in rows:
         # A row with further fields may have a title after all.
         if layout and title_name is None and type(row) is dict and text_name in row and row.keys() <= layout.columns:
@@ -51,19 +62,27 @@ def parse_rows(rows: RowSlice, layout: Layout | None, options: ReadOptions) -> l
             continue
         title, text = row[title_name], row[text_name]
         # Most rows are just a title and a text, and for short ones the general way costs more than parsing.
-        is_plain = (
-            simple and extras.isdisjoint(row) and type(title) is type(text) is str and text and not text.isspace()
-        )
+        is_plain = simple and len(row) == 2 and type(title) is type(text) is str and text and not text.isspace()
         if is_plain and (title := clean_title(title)):
             records.append(Document(title, text))
-        else:
+        elif row.keys() <= layout.columns or layout.grouped:
             records.append(_to_record(row, layout))
+        else:
+            records.append(_to_record(row, _with_late_fields(layout, row, options)))
     return records
 
 
 def clean_title(title: str) -> str:
     """One line, spelled the same whichever system saved it."""
     return unicodedata.normalize("NFC", " ".join(title.split()))
+
+
+def clean_key(value: Any) -> str | None:
+    """The same for the number 7 and the text " 7"; None for an empty cell."""
+    key = unicodedata.normalize("NFC", plain_value(as_text(value))).strip()
+    if len(key) > LONGEST_KEY:
+        raise SourceError(f"The key {shorten(key)} has over {LONGEST_KEY:,} characters. Choose another `id_column`.")
+    return key or None
 
 
 def opening_words(text: str) -> str:
@@ -77,7 +96,10 @@ def opening_words(text: str) -> str:
 def _unusual_record(row: Any, layout: Layout | None, options: ReadOptions, place: str) -> Record:
     if isinstance(row, Mapping):
         try:
-            return _to_record(row, choose_layout(list(row), options, place))
+            # Such a row may also lack the fields that the table's other rows have for these roles.
+            roles = [layout.key, layout.aliases, *(layout.kept or ())] if layout else []
+            absent = [name for name in roles if name is not None and find_column(list(row), [name]) is None]
+            return _to_record(row, choose_layout([*row, *absent], options, place))
         except ColumnError:
             if layout is None and row:
                 raise
@@ -86,13 +108,23 @@ def _unusual_record(row: Any, layout: Layout | None, options: ReadOptions, place
         return row
     if options.group_by is not None:
         raise SourceError(f"{place} has no columns to group by. Give each record named fields.")
-    if isinstance(row, Document | Redirect):
+    if isinstance(row, Document):
+        return row if row.key is None else replace(row, key=clean_key(row.key))
+    if isinstance(row, Redirect):
         return row
     if (isinstance(row, tuple | list) and len(row) == 2) or getattr(row, "shape", None) == (2,):
         return _to_record({"title": row[0], "text": row[1]}, PAIR)
     raise ColumnError(
         f'{place} is no document: {shorten(str(row))}. Give a (title, text) pair or {{"title": ..., "text": ...}}.'
     )
+
+
+def _with_late_fields(layout: Layout, row: Mapping[Any, Any], options: ReadOptions) -> Layout:
+    """For a record with fields that the table's first ones lacked."""
+    late = [name for name in row if name not in layout.columns]
+    key = layout.key if layout.key in row or options.id_column is False else find_column(late, [layout.key or "id"])
+    aliases = layout.aliases if layout.aliases in row else find_column(late, ALIAS_NAMES)
+    return layout if key is None and aliases is None else replace(layout, key=key, aliases=aliases)
 
 
 def _to_record(row: Mapping[Any, Any], layout: Layout) -> Record:
@@ -117,7 +149,38 @@ def _to_record(row: Mapping[Any, Any], layout: Layout) -> Record:
         document.links = _links(links)
     if (categories := row.get(layout.categories)) is not None:
         document.categories = [name for name in as_text(categories).split("\n") if name]
+    if layout.key is not None:
+        document.key = clean_key(row.get(layout.key))
+    if layout.aliases is not None:
+        document.aliases = _names(row.get(layout.aliases))
+    if layout.kept is None:
+        others = (name for name in row if name not in layout.not_metadata and not _is_binary(row[name]))
+        document.metadata = {name: row[name] for name in others if name != "" or row[name] not in ("", None)}
+    elif layout.kept:
+        document.metadata = {name: row[name] for name in layout.kept if name in row}
     return document
+
+
+def _is_binary(cell: Any) -> bool:
+    """Images and embeddings are kept only if they are asked for."""
+    if isinstance(cell, dict):  # as Hugging Face holds an image
+        return isinstance(cell.get("bytes"), bytes)
+    is_list = isinstance(cell, list | tuple) or getattr(cell, "ndim", None) == 1
+    return isinstance(cell, bytes) or (
+        is_list and len(cell) >= _LEAST_EMBEDDING and isinstance(cell[0], float | np.floating)
+    )
+
+
+def _names(cell: Any) -> list[str]:
+    """A list, as such or as a CSV file spells it; or text with | or ; between the names, or else commas."""
+    text = as_text(cell).strip()
+    if not isinstance(cell, str):
+        names = text.split("\n")
+    elif text.startswith("[") and text.endswith("]") and (quoted := _QUOTED.findall(text)):
+        names = [single or double for single, double in quoted]
+    else:
+        names = _NAME_SEPARATORS.split(text) if _NAME_SEPARATORS.search(text) else text.split(",")
+    return [name for name in map(clean_title, names) if name and name != "[]"]
 
 
 def _links(value: Any) -> list[tuple[str, str]] | None:

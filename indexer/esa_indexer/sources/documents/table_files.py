@@ -97,8 +97,11 @@ def _is_parquet(path: Path) -> bool:
 
 
 def _needed_columns(options: ReadOptions, label: str, columns: list[str]) -> list[str]:
-    """Columns such as embeddings and images are left on disk."""
+    """Columns such as embeddings and images are left on disk, unless all are kept."""
     layout = choose_layout(columns, options, label)
+    if layout.kept is None:
+        return columns
     may_move = not named_text_columns(options) and any(map(may_hold_codes, layout.texts))
     usual = [name for name in columns if name_key(name) in (*TEXT_NAMES, *SUMMARY_NAMES)] if may_move else []
-    return [layout.title, *layout.texts, *usual, layout.url, layout.links, layout.categories, *WIKI_COLUMNS]
+    roles = layout.title, layout.url, layout.links, layout.categories, layout.key, layout.aliases
+    return [*roles, *layout.texts, *usual, *layout.kept, *WIKI_COLUMNS]

@@ -1,5 +1,6 @@
 """Files of running text, in any document format, as batches of documents."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Any, NamedTuple
 from esa_indexer.index.document import Document
 from esa_indexer.io.compression import plain_name
 from esa_indexer.sources.documents.plain_text import PLAIN_TEXT
-from esa_indexer.sources.documents.records import clean_title
+from esa_indexer.sources.documents.records import clean_key, clean_title
 from esa_indexer.sources.formats import DocumentFormat, FileHead, SourceFile, check_readable
 from esa_indexer.sources.registry import format_of
 from esa_indexer.sources.skipped import READ_ERRORS, SkippedFile, naming, printable, skipped_file
@@ -24,6 +25,7 @@ class _Unparsed(NamedTuple):
     path: Path
     place: str
     """How messages name it."""
+    key: str | None
     parse: Callable[[Any], tuple[str, str]]
     content: Any
     may_be_skipped: bool
@@ -39,12 +41,13 @@ def read_document(path: Path, encoding: str | None = None) -> str:
         return "\n\n".join(format.parse(content)[1] for content in format.load(path, encoding))
 
 
-def text_batches(files: Iterable[SourceFile], encoding: str | None) -> Iterator[Batch]:
+def text_batches(files: Iterable[SourceFile], root: Path, encoding: str | None) -> Iterator[Batch]:
+    """A file's path from `root` is its key."""
     pending: list[_Unparsed | SkippedFile] = []
     cost = size = 0
     for file in files:
         unread = file.path.stat().st_size
-        for item in _load(file, encoding):
+        for item in _load(file, root, encoding):
             pending.append(item)
             length = len(item.content) if isinstance(item, _Unparsed) else 0
             cost += length * (MARKUP_COST if file.format.is_slow else 1)
@@ -58,14 +61,16 @@ def text_batches(files: Iterable[SourceFile], encoding: str | None) -> Iterator[
         yield Batch(partial(_parse, pending), size)
 
 
-def _load(file: SourceFile, encoding: str | None) -> Iterator[_Unparsed | SkippedFile]:
+def _load(file: SourceFile, root: Path, encoding: str | None) -> Iterator[_Unparsed | SkippedFile]:
     """A file that the user named must be readable, but one bad message does not cost a whole mailbox."""
     path, format = file.path, file.format
     assert isinstance(format, DocumentFormat)
+    name = printable(os.path.relpath(path, root).replace(os.sep, "/"))
     try:
         for number, content in enumerate(format.load(path, encoding), 1):
             place = f"{path}, {format.part} {number}" if format.part else str(path)
-            yield _Unparsed(path, place, format.parse, content, file.in_folder or bool(format.part))
+            key = clean_key(f"{name}#{number}" if format.part else name)
+            yield _Unparsed(path, place, key, format.parse, content, file.in_folder or bool(format.part))
     except READ_ERRORS as error:
         if not file.in_folder:
             raise
@@ -88,4 +93,4 @@ def _to_record(item: _Unparsed) -> Record:
     if not (text := text if text.strip() else title).strip():
         return skipped_file(item.place, "has no text.", "no text")
     name = Path(printable(plain_name(item.path).name))
-    return Document(clean_title(title) or clean_title(name.stem.replace("_", " ")) or name.name, text)
+    return Document(clean_title(title) or clean_title(name.stem.replace("_", " ")) or name.name, text, key=item.key)

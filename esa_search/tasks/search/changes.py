@@ -1,0 +1,87 @@
+"""Each way to write a collection, from taking its lock to the commit."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from esa_indexer.base.errors import BadIndexError, InputError
+from esa_indexer.building.report import UpdateReport
+from esa_indexer.index.destination import COLLECTION
+from esa_indexer.index.notes import Notes
+from esa_indexer.index.schema import TEXT
+from esa_indexer.index.updater import IndexUpdater
+from esa_indexer.index.writer import IndexWriter
+from esa_indexer.sources.detect import open_sources
+from esa_indexer.sources.keys import keys_or_titles
+from esa_indexer.sources.named import resolve_names
+from esa_indexer.sources.source import ReadOptions
+from esa_search.esa import ESA
+from esa_search.knowledge.location import Location
+from esa_search.tasks.search.layout import COLLECTION_FORMAT
+from esa_search.tasks.search.migration import migrate
+from esa_search.tasks.search.origin import is_up_to_date, open_collection_index, places
+from esa_search.tasks.search.whoosh_source import WhooshSource, whoosh_location
+from esa_search.tasks.search.writing import CollectionWriter
+
+__all__ = ["ReadOptions", "add", "build", "remove", "sync", "whoosh_location"]
+
+
+def build(
+    sources: Any, folder: Path, esa: ESA, options: ReadOptions, language: str, overwrite: bool, progress: bool
+) -> None:
+    with IndexWriter(folder, overwrite, esa.jobs, COLLECTION) as writer:
+        notes = Notes(language=language, fields={TEXT: 1.0})
+        collection = CollectionWriter(writer, folder, esa.interpreter, notes, None, esa.jobs, progress)
+        if isinstance(sources, Location):
+            collection.follow(WhooshSource(sources, options))
+            collection.commit()
+        else:
+            collection.add(open_sources(resolve_names(sources, None, progress), options))
+            collection.commit(options.chosen_columns())
+
+
+def add(sources: Any, folder: Path, esa: ESA, options: ReadOptions, progress: bool) -> UpdateReport:
+    if whoosh_location(sources):
+        raise InputError("A Whoosh index is followed, not added: build a collection from it, and sync that.")
+    with _changing(folder, esa, progress) as (collection, notes):
+        options = replace(options, earlier_columns=notes.columns, earlier_sources=[*notes.sources])
+        collection.add(open_sources(resolve_names(sources, None, progress), options))
+        return collection.commit(options.chosen_columns())
+
+
+def remove(keys: Iterable[Any], folder: Path, esa: ESA, source: str | None, purge: bool) -> UpdateReport:
+    names = keys_or_titles(keys)
+    with _changing(folder, esa, True, purge) as (collection, _):
+        collection.remove(names, source)
+        return collection.commit()
+
+
+def sync(index: Any, folder: Path, esa: ESA, trust: bool, progress: bool) -> UpdateReport:
+    with _changing(folder, esa, progress) as (collection, notes):
+        if not (follows := (notes.collection or {}).get("follows")):
+            raise InputError(
+                f"{folder} was not built from a Whoosh index, so it has none to follow. Add to it instead."
+            )
+        if index is None and (index := next(iter(places(folder, follows)), None)) is None:
+            raise BadIndexError(f"{folder} follows {follows['index']}, which cannot be found. Give that index to sync.")
+        location = index if isinstance(index, Location) else whoosh_location(index, follows["index_name"], trust)
+        if location is None:
+            raise InputError(f"{index!r:.200} is no Whoosh index. Give its folder, or the open index.")
+        collection.follow(WhooshSource(location, ReadOptions(**follows["columns"])))
+        return collection.commit()
+
+
+@contextmanager
+def _changing(folder: Path, esa: ESA, progress: bool, purge: bool = False) -> Iterator[tuple[CollectionWriter, Notes]]:
+    open_collection_index(folder)  # no lock file must appear in a folder that is no longer a collection
+    with IndexUpdater(folder, esa.jobs, COLLECTION, purge=purge) as writer:
+        if not is_up_to_date(writer.base, esa.interpreter):
+            esa.refresh()  # the collection may be ahead of it
+        is_old = (writer.base.notes.collection or {})["format"] < COLLECTION_FORMAT
+        if not is_up_to_date(writer.base, interpreter := esa.interpreter) or is_old:
+            migrate(writer, folder, interpreter, esa.jobs)
+            writer.start_again()
+        notes = writer.base.notes
+        yield CollectionWriter(writer, folder, interpreter, notes, writer.base, esa.jobs, progress), notes
