@@ -47,11 +47,29 @@ def accuracy() -> None:
     rows = []
     for name, settings in SETTINGS.items():
         scores = [
-            ndcg([documents[hit.id]["id"] for hit in collection.search(one["text"], **settings)], relevant[one["id"]])
+            ndcg([str(hit.key) for hit in collection.search(one["text"], **settings)], relevant[one["id"]])
             for one in queries
         ]
         rows.append([name, *(f"{np.mean(part):.3f}" for part in (scores, scores[::2], scores[1::2]))])
     write_accuracy_table("search", ["nDCG@10", "All queries", "Odd (tuned on)", "Even (held out)"], rows)
+    no_match([one["text"] for one in queries[1::2]], documents, [relevant[one["id"]] for one in queries[1::2]])
+
+
+def no_match(queries: list[str], documents: list[dict[str, Any]], relevant: list[dict[str, int]]) -> None:
+    """How often each threshold lets a query have a hit: one that the documents answer, and a news headline."""
+    headlines, rows = [" ".join(item["text"].split()[:7]) for item in news()[:500]], []
+    for size in 10, 100, len(documents):
+        wanted = {min(gains) for gains in relevant[:size]}
+        chosen = [one for one in documents if one["id"] in wanted or size == len(documents)]
+        collection = Collection.build(chosen, FOLDER / "no-match", ESA(reference_index()), overwrite=True)
+        best = [
+            np.array([hits[0].score if hits else 0 for hits in collection.search_batch(texts, 1)])
+            for texts in (queries[:size], headlines)
+        ]
+        shares = (f"{np.mean(scores >= least):.0%}" for least in (0.2, 0.4) for scores in best)
+        rows.append([f"{len(collection):,}", *shares])
+    header = [f"{kind}, {least}" for least in (0.2, 0.4) for kind in ("Own queries", "Headlines")]
+    write_accuracy_table("no-match", ["Documents", *header], rows)
 
 
 def stock_index(folder: Path, documents: list[dict[str, Any]]) -> Any:

@@ -5,12 +5,12 @@ import random
 import shutil
 from collections.abc import Callable
 from pathlib import Path
-from statistics import median
+from statistics import fmean
 from typing import Any
 
 from whoosh import analysis, fields, index
 
-from benchmarks.data import CORPORA, REFERENCE, news, records, reference_index
+from benchmarks.data import CORPORA, REFERENCE, news, records, reference_index, uncompressed
 from benchmarks.harness import ESA_COMMAND, WORK, print_table, run, seconds
 from esa_search import ESA, Collection, add, build, remove
 
@@ -29,15 +29,15 @@ def share(part: float, whole: float) -> str:
 
 
 def batches(spare: list[Row], change: Callable[[list[Row]], object]) -> tuple[float, float]:
-    """The median time to add a batch, and to replace one by other texts. Each includes the first query after it."""
+    """The mean time to add a batch, and to replace one by other texts, with any merge and the first query after it."""
     added = [spare[first : first + BATCH] for first in range(0, 5 * BATCH, BATCH)]
     others = [
         [row | {"id": f"{old['id']}"} for row, old in zip(spare[-BATCH * n :], added[n - 1], strict=False)]
-        for n in (1, 2, 3)
+        for n in range(1, 6)
     ]
     return (
-        median(seconds(lambda rows=rows: change(rows)) for rows in added),
-        median(seconds(lambda rows=rows: change(rows)) for rows in others),
+        fmean(seconds(lambda rows=rows: change(rows)) for rows in added),
+        fmean(seconds(lambda rows=rows: change(rows)) for rows in others),
     )
 
 
@@ -73,8 +73,9 @@ def compared(updated: float, fresh: float) -> str:
 
 def time_index(spare: list[Row], queries: list[str]) -> list[str]:
     folder, fresh = FOLDER / "index", FOLDER / "fresh-index"
-    command = run(ESA_COMMAND, "build", *REFERENCE, "--select", "wikipedia", "--index", fresh, "--overwrite").seconds
-    rebuild = seconds(lambda: build(REFERENCE, folder, select="wikipedia", overwrite=True))
+    sources = [*map(uncompressed, REFERENCE)]
+    command = run(ESA_COMMAND, "build", *sources, "--select", "wikipedia", "--index", fresh, "--overwrite").seconds
+    rebuild = seconds(lambda: build(sources, folder, select="wikipedia", overwrite=True))
     esa = ESA(folder)
 
     def change(rows: list[Row]) -> None:
@@ -148,7 +149,9 @@ def main() -> None:
     FOLDER.mkdir(parents=True, exist_ok=True)
     articles = [row for row in records(CORPORA / "simplewiki") if row["text"].strip()]
     random.Random(0).shuffle(articles)
-    articles = [{"id": f"doc-{number}", **row} for number, row in enumerate(articles)]
+    articles = [
+        {"id": f"doc-{number}", "title": row["title"], "text": row["text"]} for number, row in enumerate(articles)
+    ]
     rows, spare = articles[:DOCUMENTS], articles[DOCUMENTS : DOCUMENTS + 2_000]
     queries = [" ".join(item["text"].split()[:7]) for item in news()[:QUERIES]]
     labels = (

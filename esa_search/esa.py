@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from esa_indexer.base.checks import check_count, check_text
+from esa_indexer.base.garbage import collector_paused
 from esa_indexer.base.rows import Array, stack
 from esa_indexer.base.threads import map_threads, worker_count
 from esa_search.knowledge.fields import FieldSpec
@@ -18,7 +19,7 @@ from esa_search.results.concepts import ConceptList, Interpretation
 from esa_search.results.explanation import Explanation
 from esa_search.results.matches import RelatedWord
 from esa_search.scoring.attribution import explain, unknown_words
-from esa_search.scoring.batches import CHUNK_CHARACTERS, collector_paused, pair_chunks, text_chunks
+from esa_search.scoring.batches import CHUNK_CHARACTERS, pair_chunks, text_chunks
 from esa_search.scoring.interpreter import Interpreter
 from esa_search.scoring.matrix import relatedness_matrix
 from esa_search.scoring.recipe import Recipe

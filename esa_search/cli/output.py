@@ -26,7 +26,7 @@ def shortened(text: str) -> str:
 
 
 def joined_titles(concepts: Iterable[Concept]) -> str:
-    return "; ".join([one.title if one.key in (None, one.title) else f"{one.title} [{one.key}]" for one in concepts])
+    return "; ".join([concept.title for concept in concepts])
 
 
 def as_dicts(records: Iterable[Any]) -> list[dict[str, Any]]:

@@ -1,6 +1,7 @@
 """From a concept's number to its name, and back."""
 
 import unicodedata
+from collections import deque
 from functools import cached_property
 from itertools import islice, repeat
 
@@ -40,8 +41,7 @@ class Catalogue:
         values = zip(self._index.doc_numbers[ids].tolist(), titles, weights.tolist(), urls, sources, strict=True)
         concepts = list(map(tuple.__new__, repeat(Concept), values))  # thrice as fast as calling the class
         if self._attributes is not None:
-            for concept, attributes in zip(concepts, self._attributes[ids].tolist(), strict=True):
-                concept.__dict__ = attributes.copy()
+            deque(map(object.__setattr__, concepts, repeat("__dict__"), self._attributes[ids].tolist()), maxlen=0)
         return concepts
 
     def concept_lists(self, rows: Rows) -> list[ConceptList]:

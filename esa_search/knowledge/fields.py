@@ -139,7 +139,7 @@ def _pick_text(index: Index, prose: list[str]) -> tuple[dict[str, float], bool]:
         others = [name for name, kind in index.fields().items() if _has_words(kind)]
         raise BadIndexError(f"{index} has no text field, only: {_listed(others)}. Choose with `field`.")
     worded = [name for name in prose if _last_word(name) not in _CODE_WORDS] or prose
-    bodies = [name for name in worded if name.lower() not in _TITLE_NAMES and _last_word(name) not in _CREDIT_WORDS]
+    bodies = [name for name in worded if _last_word(name) not in (*_TITLE_NAMES, *_CREDIT_WORDS)]
     if len(usual := [name for name in bodies if name.lower() in _TEXT_NAMES]) == 1:
         return {usual[0]: 1.0}, False
     chosen = bodies or worded

@@ -49,7 +49,7 @@ class Vocabulary:
         if not any(has_stemmer(knowledge.analyzer_of(name)) for name in knowledge.fields.text):
             prefix_length = max(map(len, knowledge.analyzers.prefixes.values()))
             return [term[prefix_length:].decode("utf-8", "replace") for term in terms]
-        return [*map(_first_words(knowledge.analyzer, self._candidate_words()).get, terms)]
+        return [*map(first_words(knowledge.analyzer, self._candidate_words()).get, terms)]
 
     @cached_property
     def _recorded_forms(self) -> dict[bytes, str]:
@@ -93,7 +93,7 @@ def english_forms(analyzer: Any) -> dict[bytes, str]:
     """For the terms that an analyzer makes of the starter's words, the commonest word that gives each."""
 
     def compute() -> dict[str, Array]:
-        forms = _first_words(analyzer, _english_words())
+        forms = first_words(analyzer, _english_words())
         packed = pack_words([*forms]), pack_words([word.encode() for word in forms.values()])
         return {name: np.frombuffer(data, np.uint8) for name, data in zip(("terms", "words"), packed, strict=True)}
 
@@ -109,10 +109,11 @@ def _english_words() -> Iterator[str]:
     return filter(None, english.surface_forms(english.commonest()[0]))
 
 
-def _first_words(analyzer: Any, candidates: Iterable[str]) -> dict[bytes, str]:
+def first_words(analyzer: Any, candidates: Iterable[str]) -> dict[bytes, str]:
+    """Per term, the first of these words that gives it."""
     words, counter = list(dict.fromkeys(candidates)), TermCounter(analyzer)
     found = counter.count(words)
-    first_words: dict[bytes, str] = {}
+    first: dict[bytes, str] = {}
     for term, row in zip(counter.terms(found.ids), found.row_numbers().tolist(), strict=True):
-        first_words.setdefault(term, words[row])
-    return first_words
+        first.setdefault(term, words[row])
+    return first

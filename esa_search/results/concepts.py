@@ -46,6 +46,10 @@ class Concept(_ConceptFields):
         vars(changed).update(vars(self))
         return changed
 
+    def __setattr__(self, name: str, value: Any) -> None:
+        """All results for one concept share its attributes."""
+        raise AttributeError(f"A Concept's {name} cannot be set.")
+
     def __repr__(self) -> str:
         return super().__repr__() if self.key is None else f"{super().__repr__()[:-1]}, key={self.key!r})"
 

@@ -1,8 +1,6 @@
 """Cuts a batch of texts or pairs into checked chunks, so that memory stays flat."""
 
-import gc
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
 from itertools import chain, islice
 from typing import Any
 
@@ -36,18 +34,6 @@ def pair_chunks(pairs: Iterable[tuple[str, str]]) -> Iterator[tuple[list[str], l
         sizes = _sizes(texts, done, 2)
         for first, stop in runs(sizes[::2] + sizes[1::2], CHUNK_CHARACTERS):
             yield texts[2 * first : 2 * stop : 2], texts[2 * first + 1 : 2 * stop : 2]
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """Results hold no cycles, and the garbage collector would spend two thirds of a batch's time looking for some."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def _blocks(items: Any, kind: str) -> Iterator[tuple[int, list[Any]]]:

@@ -25,7 +25,7 @@ from esa_indexer.sources.documents.records import clean_key, opening_words
 from esa_indexer.sources.source import ReadOptions
 from esa_search.knowledge.fields import choose_fields, stored_fields, unique_field
 from esa_search.knowledge.location import Location, locate
-from esa_search.knowledge.vocabulary import english_forms, has_stemmer
+from esa_search.knowledge.vocabulary import english_forms, first_words, has_stemmer
 
 _DOCUMENTS_AT_ONCE = 5_000
 
@@ -121,12 +121,12 @@ class WhooshSource:
 
     def _bags_of_words(self, segment: Index, field: str) -> Iterator[str]:
         """Each document's words, as often as it has them, in the order of the alphabet."""
-        if segment.has_terms(f"spell_{field}"):
-            field, forms = f"spell_{field}", {}
-        else:
-            self.index.check_analyzers_are_loaded()
-            analyzer = self.index.schema[field].analyzer
-            forms = english_forms(analyzer) if field != self._fields.key and has_stemmer(analyzer) else {}
+        self.index.check_analyzers_are_loaded()
+        analyzer, forms = self.index.schema[field].analyzer, {}
+        if field != self._fields.key and has_stemmer(analyzer):
+            # Whoosh files all of a spelling field's words under the segment's first document, so only its terms serve.
+            spelled = (term.decode(errors="replace") for term in segment.terms(f"spell_{field}"))
+            forms = first_words(analyzer, spelled) | english_forms(analyzer)
         terms, postings, _ = segment.all_postings(field)
         words = np.array([forms.get(term) or term.decode(errors="replace") for term in terms], object)
         by_doc: Rows = postings.transposed(segment.doc_count)

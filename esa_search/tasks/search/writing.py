@@ -28,7 +28,7 @@ from esa_indexer.index.writer import IndexWriter
 from esa_indexer.sources.keys import KeyCheck
 from esa_indexer.sources.named import users_files
 from esa_indexer.sources.skipped import UNREADABLE, SkippedFile, causes_by_file, list_causes
-from esa_indexer.sources.source import Redirect, Source
+from esa_indexer.sources.source import Redirect, Source, wiki_names
 from esa_search.scoring.interpreter import Interpreter
 from esa_search.tasks.search import layout
 from esa_search.tasks.search.documents import Documents, Entry
@@ -68,6 +68,7 @@ class CollectionWriter:
     def add(self, sources: Sequence[Source]) -> None:
         """A document replaces the one that has its key."""
         self._write(self._read(sources))
+        self._notes = replace(self._notes, wikis=wiki_names(sources, self._notes.wikis))
         # A cause may quote its file, so that file's permissions count too.
         quoted = [one.file for one in self.skipped_files if one.reason == UNREADABLE and os.path.isfile(one.file)]
         self._read_files += [*users_files(sources), *map(Path, quoted)]
@@ -175,7 +176,8 @@ class CollectionWriter:
         """Deletes the documents that `entries` replace, unless they are `spared`, and passes their ids on."""
         if not self._kept:
             return entries
-        replaced = find_replaced(self._kept.firsts, source, [entry.document.key for entry in entries])
+        new = [entry.document for entry in entries]
+        replaced = find_replaced(self._kept.firsts, source, [one.key for one in new], [one.title for one in new])
         for position, doc in enumerate(replaced):
             if doc is not None and doc not in self._replaced and not (spared is not None and spared[doc]):
                 self._deleted.add(doc)

@@ -37,10 +37,12 @@ def passage_starts(text: str, characters: int) -> list[int]:
 
 
 def _breaks(text: str, start: int, stop: int) -> Iterator[list[int]]:
-    """The places of each kind of break, best first. Punkt is slow, so it reads only this stretch."""
+    """The places of each kind of break, best first. Punkt is slow, so it first reads only the middle."""
     yield [match.end() for match in _BLANK_LINE.finditer(text, start, stop)]
-    first = max(start - _CONTEXT_CHARACTERS, 0)
-    yield [first + at for at, _ in _punkt().span_tokenize(text[first:stop]) if first + at >= start]
+    for margin in (3 * (stop - start) // 8, 0):
+        first = max(start + margin - _CONTEXT_CHARACTERS, 0)
+        spans = _punkt().span_tokenize(text[first : stop - margin])
+        yield [first + at for at, _ in spans if first + at >= start + margin]
     for pattern in (_UNSPACED_SENTENCE_END, _LINE_END, _SPACE):
         yield [match.end() for match in pattern.finditer(text, start, stop)]
 

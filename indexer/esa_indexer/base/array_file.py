@@ -76,8 +76,9 @@ def pack_strings(name: str, strings: Sequence[str]) -> dict[str, Array]:
     return {name: np.frombuffer(b"".join(encoded), np.uint8), f"{name}.starts": starts_of([*map(len, encoded)])}
 
 
-def unpack_strings(arrays: Mapping[str, Array], name: str, rows: Array) -> list[str]:
+def unpack_strings(arrays: Mapping[str, Array], name: str, rows: Array | None = None) -> list[str]:
     data, starts = arrays[name].data, arrays[f"{name}.starts"]
+    rows = np.arange(len(starts) - 1) if rows is None else rows
     return [str(data[a:b], "utf-8") for a, b in zip(starts[rows].tolist(), starts[rows + 1].tolist(), strict=True)]
 
 

@@ -74,7 +74,7 @@ class Rows(NamedTuple):
 
     def renumbered(self, new_ids: Array) -> "Rows":
         """`new_ids` is an int32 table by old id. Entries that it maps to -1 are dropped."""
-        ids = new_ids[self.ids]
+        ids = new_ids.take(self.ids)
         rows = self._replace(ids=ids.view(np.uint32))
         return rows.where(ids >= 0) if ids.min(initial=0) < 0 else rows
 

@@ -27,7 +27,7 @@ from esa_indexer.index.schema import make_schema
 from esa_indexer.index.writer import IndexWriter
 from esa_indexer.sources.detect import open_sources
 from esa_indexer.sources.named import default_index, resolve_names, users_files
-from esa_indexer.sources.source import ReadOptions, Source
+from esa_indexer.sources.source import ReadOptions, Source, wiki_names
 
 PathLike = str | os.PathLike[str]
 
@@ -116,7 +116,9 @@ def build(
             save_link_table(writer, LinkTable.of(shards, chosen))
 
         kept, stems = concepts_by_source(shards, chosen), record_stems(language, chosen.stats.sample)
-        notes = Notes(language=language, sources=kept, stems=stems, columns=options.chosen_columns())
+        notes = Notes(
+            language=language, sources=kept, wikis=wiki_names(opened), stems=stems, columns=options.chosen_columns()
+        )
         size = writer.commit(make_schema(analyzer), notes, users_files(opened))
 
     return make_report(folder, language, shards, chosen, vocabulary, size, time.perf_counter() - started, resumed)

@@ -32,8 +32,6 @@ class LinkTable(NamedTuple):
     """The keys of all titles that links and redirects name, whether or not a concept has them."""
     redirects: list[str]
     """Titles and targets in turn."""
-    wikis: list[str]
-    """The sources that are wikis, whose articles have the first claim to a title."""
 
     @classmethod
     def of(cls, shards: Sequence[ShardFile], chosen: ChosenConcepts) -> "LinkTable | None":
@@ -44,28 +42,21 @@ class LinkTable(NamedTuple):
                     return None
                 named.append(np.append(shard.targets, shard.redirects))
                 redirects += shard.strings(REDIRECTS)
-        wikis = sorted({file.source.name for file in shards if file.source.is_wiki})
-        return cls(np.unique(np.concatenate(named)), redirects, wikis)
+        return cls(np.unique(np.concatenate(named)), redirects)
 
     @classmethod
     def read(cls, index: Index) -> "LinkTable | None":
         if arrays := index.attachment(LINK_TABLE):
-            lists = (
-                unpack_strings(arrays, name, np.arange(len(arrays[f"{name}.starts"]) - 1)) for name in cls._fields[1:]
-            )
-            return cls(arrays["named"], *lists)
+            return cls(arrays["named"], unpack_strings(arrays, REDIRECTS))
         has_links = index.notes.format != 1 or index.has_terms(LINKS) or index.has_terms(ALIASES)
-        return None if has_links else cls(np.zeros(0, np.uint64), [], [])
+        return None if has_links else cls(np.zeros(0, np.uint64), [])
 
     def names_any(self, titles: Iterable[str]) -> bool:
         return bool(len(self.named)) and bool(np.isin(title_keys(titles), self.named).any())
 
 
 def save_link_table(writer: IndexWriter, table: LinkTable | None) -> None:
-    arrays = table and {"named": table.named} | pack_strings("redirects", table.redirects) | pack_strings(
-        "wikis", table.wikis
-    )
-    writer.attach(LINK_TABLE, arrays or {})
+    writer.attach(LINK_TABLE, {"named": table.named} | pack_strings(REDIRECTS, table.redirects) if table else {})
 
 
 def redirect_source(table: LinkTable) -> Source:
@@ -93,6 +84,5 @@ def page_sources(index: Index, table: LinkTable | None) -> list[Source]:
     kinds, sources, first = zip(index.column(SOURCE).tolist(), index.column(SENSE).tolist(), strict=True), [], 0
     for (name, is_sense), run in groupby(kinds):
         docs = np.arange(first, first := first + sum(1 for _ in run))
-        is_wiki = table is not None and name in table.wikis
-        sources.append(Source(name, partial(batches, docs), is_wiki=is_wiki, is_dictionary=is_sense))
+        sources.append(Source(name, partial(batches, docs), is_wiki=name in index.notes.wikis, is_dictionary=is_sense))
     return sources

@@ -20,30 +20,38 @@ _MOST_LISTED = 5
 _PART = re.compile(r"#\d+$")
 
 
-def find_replaced(index: Index, source: Source, keys: Sequence[str | None]) -> list[int | None]:
-    """For each key of a source's new documents, the document that it replaces, if any."""
-    by_key, replaced = _grouped(index, KEY, [*filter(None, keys)]), []
-    found = [doc for docs in by_key.values() for doc in docs]
-    source_of = dict(zip(found, index.column(SOURCE, np.array(found, np.int64)).tolist(), strict=True))
-    for key in keys:
-        docs = by_key.get(key or "", [])
-        own = [doc for doc in docs if source_of[doc] == source.name]
-        # 2024/january.md is no new version of 2023/january.md.
-        if key and docs and not own and source.folder and os.path.isfile(source.folder / _PART.sub("", key)):
-            docs = [doc for doc in docs if source_of[doc] == plain_name(Path(key)).stem]  # it was added by itself
-        if len(docs) > 1 and not own:
-            sources = _listed(source_of[doc] for doc in docs)
+def find_replaced(index: Index, source: Source, keys: Sequence[str | None], titles: Sequence[str]) -> list[int | None]:
+    """For each of a source's new documents, the one that it replaces, if any."""
+    by_key = _grouped(index, KEY, [*filter(None, keys)])
+    found = np.array([doc for docs in by_key.values() for doc in docs], np.int64)
+    source_of, title_of = (
+        dict(zip(found.tolist(), index.column(name, found), strict=True)) for name in (SOURCE, TITLE)
+    )
+
+    def replaced(key: str, title: str) -> int | None:
+        docs = by_key[key]
+        if own := [doc for doc in docs if source_of[doc] == source.name]:
+            return own[0]
+        if source.folder and os.path.isfile(source.folder / _PART.sub("", key)):
+            # 2024/january.md is no new version of 2023/january.md, but may be of a file that was added by itself.
+            docs = [doc for doc in docs if source_of[doc] == plain_name(Path(key)).stem]
+        # A wiki's page numbers are not the user's, whose row 12 is no new version of Anarchism.
+        docs = [
+            doc for doc in docs if title_of[doc] == title or not (source.is_wiki or source_of[doc] in index.notes.wikis)
+        ]
+        if len(docs) > 1:
             raise InputError(
-                f"The key {key!r:.200} stands in several sources of {index}: {sources}. "
+                f"The key {key!r:.200} stands in several sources of {index}: {_listed(map(source_of.get, docs))}. "
                 "Remove the one that you mean first, or name the new file as its source is named."
             )
-        replaced.append(next(iter(own or docs), None))
-    return replaced
+        return next(iter(docs), None)
+
+    return [replaced(key, title) if key in by_key else None for key, title in zip(keys, titles, strict=True)]
 
 
 def find_named(index: Index, names: Sequence[str], source: str | None, noun: str, by_title: bool = True) -> Array:
     """Each name is a key, or else an exact title. Documents that neither key nor source tells apart count as one."""
-    found = _grouped(index, KEY, names, source)
+    found = {name: _not_from_wikis(index, docs) for name, docs in _grouped(index, KEY, names, source).items()}
     if by_title and (others := [name for name in names if name not in found]):
         found |= _grouped(index, TITLE, others, source)
     if missing := [name for name in names if name not in found]:
@@ -64,6 +72,12 @@ def find_named(index: Index, names: Sequence[str], source: str | None, noun: str
     return np.array(sorted({doc for docs in found.values() for doc in docs}), np.int64)
 
 
+def _not_from_wikis(index: Index, docs: list[int]) -> list[int]:
+    """A key is the user's own before it is a wiki's page number."""
+    sources = index.column(SOURCE, np.array(docs)) if len(docs) > 1 else ()
+    return [doc for doc, name in zip(docs, sources, strict=False) if name not in index.notes.wikis] or docs
+
+
 def _grouped(index: Index, column: str, values: Collection[str], source: str | None = None) -> dict[str, list[int]]:
     docs = index.find(column, [*filter(None, values)]) if values else np.zeros(0, np.int64)
     if source is not None:
@@ -80,7 +94,7 @@ def _suggestion(index: Index, name: str) -> str:
     return "" if near is None else f" Did you mean {near!r:.200}?"
 
 
-def _listed(values: Iterable[str]) -> str:
+def _listed(values: Iterable[str | None]) -> str:
     distinct = list(dict.fromkeys(values))
     more = f" and {len(distinct) - _MOST_LISTED:,} more" if len(distinct) > _MOST_LISTED else ""
     return ", ".join(f"{value!r:.200}" for value in distinct[:_MOST_LISTED]) + more

@@ -86,8 +86,7 @@ class Shard:
 
     def strings(self, name: str, rows: Array | None = None) -> list[str]:
         """`OUTGOING` by candidate, or `REDIRECTS` as titles and targets in turn. Only under `select="all"`."""
-        count = len(self._arrays[f"{name}.starts"]) - 1
-        return unpack_strings(self._arrays, name, np.arange(count) if rows is None else rows)
+        return unpack_strings(self._arrays, name, rows)
 
 
 def count_shard(task: ShardTask) -> dict[str, Array]:

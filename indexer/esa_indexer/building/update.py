@@ -37,7 +37,7 @@ from esa_indexer.index.segment import Segment
 from esa_indexer.index.updater import IndexUpdater
 from esa_indexer.sources.named import users_files
 from esa_indexer.sources.skipped import causes_by_file
-from esa_indexer.sources.source import Source
+from esa_indexer.sources.source import Source, wiki_names
 
 _KEEP_ALL = Rules(False, 0, 0)
 _NAMED_FIELDS = TEXT, TITLE, ALIASES
@@ -74,25 +74,31 @@ class Update:
         self._shards = self._count(sources, [*map(selection.rules_for, sources)], "new")
         check_counted(sources, self._shards)
         self._selection, self._chosen = selection, choose_concepts(self._shards, selection)
-        replaced = (
-            find_replaced(self._base, file.source, Shard(file.path).column(KEY, self._chosen.kept_in_shard(number)))
-            for number, file in enumerate(self._shards)
-        )
-        self._deleted = np.array(sorted({doc for docs in replaced for doc in docs if doc is not None}), np.int64)
+        replaced = set()
+        for number, file in enumerate(self._shards):
+            keys, titles = (Shard(file.path).column(name, self._chosen.kept_in_shard(number)) for name in (KEY, TITLE))
+            replaced.update(find_replaced(self._base, file.source, keys, titles))
+        self._deleted = np.array(sorted(doc for doc in replaced if doc is not None), np.int64)
 
     def commit(self, columns: dict[str, object], purge: bool = False) -> UpdateReport:
         base, writer, chosen = self._base, self._writer, self._chosen
         writer.delete(self._deleted)
         remaining, added = writer.remaining(), concepts_by_source(self._shards, chosen) if chosen else {}
         forms = base.attachment(FORMS)
+        if base.notes.format == 1:
+            save_link_table(writer, self._table)
         new_forms = self._write(remaining, forms)
         if purge and new_forms:
             new_forms = live_forms(remaining, new_forms)
         if new_forms is not forms or (forms and base.notes.format == 1):
             writer.attach(FORMS, new_forms)
         counts = Counter(base.notes.sources) + Counter(added) - Counter(base.column(SOURCE, self._deleted).tolist())
-        notes = replace(base.notes, sources=dict(counts), columns=columns, revision=secrets.token_hex(8))
-        writer.commit(make_schema(self._analyzer), notes, users_files([file.source for file in self._shards]))
+        sources = [file.source for file in self._shards]
+        notes = replace(
+            base.notes, sources=dict(counts), wikis=wiki_names(sources, base.notes.wikis), columns=columns,
+            revision=secrets.token_hex(8),
+        )  # fmt: skip
+        writer.commit(make_schema(self._analyzer), notes, users_files(sources))
         new, gone = sum(added.values()), len(self._deleted)
         return UpdateReport(
             index=Path(str(base)),
@@ -108,7 +114,6 @@ class Update:
     def _write(self, remaining: Index, forms: dict[str, Array]) -> dict[str, Array]:
         """Writes the new concepts, and the old ones too if their links have changed. Returns all surface forms."""
         writer, table, chosen = self._writer, self._table, self._chosen
-        own_table = LinkTable.of(self._shards, chosen) if chosen else table
         has_links = any(len(Shard(file.path).targets) for file in self._shards)
         relinks = table is not None and (has_links or self._touches_links(table))
         # Without a table, the old concepts are only there for new links to name.
@@ -118,8 +123,6 @@ class Update:
         if table and relinks:
             before += self._count([redirect_source(table)], None, "redirects")
         if not (shards := before + self._shards):
-            if self._base.notes.format == 1:
-                save_link_table(writer, table)
             return forms
         if before or chosen is None:
             chosen = choose_concepts(shards, self._selection)
@@ -135,8 +138,6 @@ class Update:
             builder.write(writer, advance, len(before))
         if relinks:
             save_link_table(writer, LinkTable.of(shards, chosen))
-        elif table and own_table and (self._base.notes.format == 1 or {*own_table.wikis} - {*table.wikis}):
-            save_link_table(writer, table._replace(wikis=sorted({*table.wikis, *own_table.wikis})))
         are_new = ~np.any([self._base.dfs(name, vocabulary.terms) for name in _NAMED_FIELDS], axis=0)
         return extend_forms(forms, vocabulary.surface_forms(), are_new) if np.any(are_new) else forms
 

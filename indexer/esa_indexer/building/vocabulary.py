@@ -53,6 +53,9 @@ class MergedVocabulary:
         text_dfs = name_dfs = np.zeros(0, np.uint32)
         aliases = _AliasCounts(chosen.concepts.max() + 1)
 
+        # A name is worth keeping however rare it is. Where no term is dropped, none depends on the other concepts.
+        kept_whole = (TITLE, ALIASES) if min_df > 1 else (TITLE, ALIASES, LEAD)
+
         def number_terms(own: _ShardTerms) -> tuple[_ShardTerms, Array]:
             return own, table.scan(own.packed_terms)
 
@@ -63,9 +66,9 @@ class MergedVocabulary:
                 ids = np.empty(len(own.shard.forms.uses), np.int32)
                 ids[own.used] = used_ids
                 text_dfs, name_dfs = (grown(array, used_ids.max(initial=0) + 1) for array in (text_dfs, name_dfs))
-                for field, totals in {TEXT: text_dfs, TITLE: name_dfs, ALIASES: name_dfs}.items():
+                for field in TEXT, *kept_whole:
                     terms, dfs = own.by_field[field]
-                    np.add.at(totals, ids[terms], dfs)
+                    np.add.at(text_dfs if field == TEXT else name_dfs, ids[terms], dfs)
                 aliases.add(own.alias_concepts, ids[own.aliases.ids], own.aliases.values)
                 parts = {field: own.by_field[field] for field in COUNTED_FIELDS}
                 columns = {
@@ -78,13 +81,12 @@ class MergedVocabulary:
         common = text_dfs[: table.size] >= max(min_df, 1)
         self.text_term_count = int(common.sum())
         self.rare_term_count = int(np.count_nonzero(text_dfs)) - self.text_term_count
-        # A name is worth keeping however rare it is.
         self.terms = sorted(unpack_words(table.packed(np.flatnonzero(common | (name_dfs[: table.size] > 0)))))
         ranks = np.full(table.size, -1, np.int32)
         self._ids = table.scan(pack_words(self.terms))
         ranks[self._ids] = np.arange(len(self.terms))
         common_ranks = np.where(common, ranks, -1)
-        self._ranks = {TEXT: common_ranks, LEAD: common_ranks, TITLE: ranks, ALIASES: ranks}
+        self._ranks = {TEXT: common_ranks, LEAD: common_ranks} | dict.fromkeys(kept_whole, ranks)
         self._aliases = aliases.merged()
 
     def surface_forms(self) -> dict[str, Array]:

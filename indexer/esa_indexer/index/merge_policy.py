@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from esa_indexer.index.whoosh_format.toc import SegmentEntry
 
-GROWTH = 6
+GROWTH = 3
 """A segment is left alone while it has over this many times the documents of all newer ones."""
-SMALLEST = 16
+SMALLEST = 32
 """Up to this many documents, merging costs less than another segment would."""
 MOST_DELETED_SHARE = 0.25
 LARGEST_BYTES = 512 << 20

@@ -18,6 +18,8 @@ class Notes:
     language: str | None = None
     sources: dict[str, int] = field(default_factory=dict)
     """How many concepts each gave."""
+    wikis: list[str] = field(default_factory=list)
+    """Those of the sources that are wikis."""
     stems: dict[str, str] | None = None
     """What `record_stems` gave."""
     fields: dict[str, float] | None = None

@@ -11,6 +11,7 @@ import numpy as np
 import xxhash
 
 from esa_indexer.base.array_file import checked_arrays
+from esa_indexer.base.garbage import collector_paused
 from esa_indexer.base.progress import progress_bar
 from esa_indexer.base.rows import Array, Rows, runs, stack
 from esa_indexer.index.columns import find_in_column, missing_values, unpack_column
@@ -27,6 +28,7 @@ from esa_indexer.index.whoosh_format.toc import SegmentEntry
 
 FORMS = "forms"
 """The attachment with each term's surface form."""
+_SMALL_BYTES = 16 << 20
 
 
 class Index:
@@ -151,15 +153,17 @@ class Index:
     def all_postings(self, field: str) -> FieldPostings:
         """Those of every term that a live document has."""
         terms = self.terms(field)
-        dfs = self.dfs(field, terms)
+        # Finding each term costs as much as reading a short list, so a small index is not measured first.
+        dfs = self.dfs(field, terms) if self._snapshot.size > _SMALL_BYTES else np.ones(len(terms), np.int64)
 
         def parts() -> Iterator[Rows]:
-            with progress_bar(f"Reading {field}", int(dfs.sum()), " postings") as advance:
+            with progress_bar(f"Reading {field}", len(terms), " terms") as advance:
                 for first, stop in runs(dfs, POSTINGS_AT_ONCE):
-                    yield (part := self.postings(field, terms[first:stop]))
-                    advance(len(part.ids))
+                    yield self.postings(field, terms[first:stop])
+                    advance(stop - first)
 
-        postings = stack(parts(), len(terms), np.uint32)
+        with collector_paused():
+            postings = stack(parts(), len(terms), np.uint32)
         live_terms = list(compress(terms, postings.sizes.tolist()))
         lengths = np.zeros(self.doc_count, np.int64)
         for first in range(0, len(postings.ids), POSTINGS_AT_ONCE):

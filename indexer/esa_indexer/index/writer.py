@@ -44,6 +44,8 @@ class IndexWriter:
 
     def attach(self, kind: str, arrays: Mapping[str, Array]) -> None:
         """Saves arrays that belong to the whole index, for `Index.attachment`."""
+        if kind in self._attachments:
+            (self.workspace.segments / self._attachments[kind]).unlink(missing_ok=True)
         self._attachments[kind] = new_attachment_name(kind)
         write_arrays(self.workspace.segments / self._attachments[kind], arrays)
 

@@ -68,6 +68,10 @@ class Source:
         return str(self.files[0]) if len(self.files) == 1 else self.name
 
 
+def wiki_names(sources: Iterable[Source], earlier: Iterable[str] = ()) -> list[str]:
+    return sorted({*earlier, *(source.name for source in sources if source.is_wiki)})
+
+
 @dataclass(frozen=True)
 class ReadOptions(FileOptions):
     """The user's say in how sources are read."""

@@ -15,9 +15,8 @@ from whoosh.index import create_in, open_dir
 
 from esa_indexer.base.rows import Rows, starts_of
 from esa_indexer.index.postings import FieldPostings
-from esa_indexer.index.whoosh_format.files import IndexFiles
+from esa_indexer.index.reader import Index
 from esa_indexer.index.whoosh_format.segment_writer import write_segment
-from esa_indexer.index.whoosh_format.snapshot import open_snapshot
 from esa_indexer.index.whoosh_format.toc import commit
 from esa_search import ESA, BadIndexError, Document, build
 from support.corpus import ANIMALS_AND_THINGS, random_documents
@@ -68,9 +67,11 @@ def round_trip(folder, postings, doc_count):
     rows = Rows(starts_of([len(postings[term]) for term in terms]), entries[:, 0].copy(), entries[:, 1].copy())
     lengths = np.bincount(rows.ids, rows.values, doc_count).astype(np.int64)
     (folder / "staging").mkdir()
-    segment = write_segment(folder / "staging", {"f": FieldPostings(terms, rows, lengths)}, [{}] * doc_count, 2)
-    commit(folder / "staging", folder / "index", fields.Schema(f=fields.TEXT(phrase=False)), [segment])
-    read = open_snapshot(IndexFiles(folder / "index"), None, False).postings("f", [*terms, b"\xfe"])
+    segment = write_segment(
+        folder / "staging", {"f": FieldPostings(terms, rows, lengths)}, [b""] * doc_count, doc_count, 2
+    )
+    commit(folder / "staging", folder / "index", fields.Schema(f=fields.TEXT(phrase=False)), [segment], {})
+    read = Index(folder / "index").postings("f", [*terms, b"\xfe"])
     assert [part.tolist() for part in read.between(0, len(terms))] == [part.tolist() for part in rows]
     assert read.sizes[-1] == 0
     with open_dir(str(folder / "index")).reader() as reader:
@@ -99,5 +100,5 @@ def test_a_later_format_is_refused_by_name(tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr("esa_indexer.index.notes.FORMAT_VERSION", 99)
         build(ANIMALS_AND_THINGS, tmp_path / "later")
-    with pytest.raises(BadIndexError, match=r"has format 99.*up to 1"):
+    with pytest.raises(BadIndexError, match=r"has format 99.*up to 2"):
         ESA(tmp_path / "later")

@@ -26,10 +26,11 @@ def run_writer(script, folder, python=sys.executable):
 
 
 def assert_scores_as(clean, folder, copy, **options):
+    clean_field = None if ESA(folder, **options).info()["title_words_field"] else "body"
     optimize(folder, copy, overwrite=True, **options)
     for recipe in RECIPES:
         for esa in ESA(folder, recipe, **options), ESA(copy, recipe):
-            assert_same_scores(esa, ESA(clean, recipe))
+            assert_same_scores(esa, ESA(clean, recipe, field=clean_field))
 
 
 @pytest.mark.skipif(not find_spec("haystack"), reason="needs django-haystack")
@@ -44,7 +45,7 @@ def test_flask_whooshee(folder, tmp_path):
     run_writer("with_whooshee.py", folder)
     with pytest.raises(BadIndexError, match="inside it: article"):
         ESA(folder)
-    by_key = [(str(key), text) for key, (_, text) in enumerate(LIVE, 1)]  # it stores nothing else
+    by_key = [(str(key), f"{title} " * 3 + text) for key, (title, text) in enumerate(LIVE, 1)]  # it stores only keys
     clean = write(tmp_path / "clean", by_key, plain_schema(analysis.StandardAnalyzer()))
     assert_scores_as(clean, folder / "article", tmp_path / "copy")
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 from whoosh.analysis import LanguageAnalyzer, NgramWordAnalyzer, StandardAnalyzer, StemmingAnalyzer
-from whoosh.fields import BOOLEAN, ID, KEYWORD, NGRAM, NGRAMWORDS, STORED, TEXT, Schema
+from whoosh.fields import BOOLEAN, ID, KEYWORD, NGRAM, NGRAMWORDS, NUMERIC, STORED, TEXT, Schema
 
 from esa_indexer.base.errors import BadIndexError, InputError
 from esa_search import ESA
@@ -40,17 +40,62 @@ def test_a_clear_choice_is_made(folder, kinds, text, title):
 
 
 @pytest.mark.parametrize(
-    ("kinds", "message"),
+    ("names", "texts", "title"),
     [
-        ({"question": TEXT, "answer": TEXT}, "answer, question.*`field`"),
-        ({"title": TEXT, "author": TEXT}, "author, title.*`field`"),
-        ({"grams": NGRAM, "tags": KEYWORD}, "no text field.*grams, tags.*`field`"),
-        ({"body": TEXT, "one": STORED, "two": STORED}, "one, two.*`title_field`"),
+        ("title summary date", ["summary"], "title"),
+        ("title authors", ["authors", "title"], "title"),
+        ("question answer url", ["answer", "question"], "question"),
+        ("productName description features image_url created_at", ["description", "features"], "productName"),
+        ("subject from_user message_body pubDate", ["message_body"], "subject"),
+        ("author_name pros cons", ["cons", "pros"], "author_name"),
     ],
 )
-def test_an_unclear_choice_lists_the_candidates(folder, kinds, message):
-    with pytest.raises(BadIndexError, match=message):
-        ESA(filled(folder, **kinds))
+def test_several_fields_of_prose_need_no_choice(folder, names, texts, title):
+    info = ESA(filled(folder, **{name: TEXT(stored=True) for name in names.split()})).info()
+    assert (sorted(info["fields"]), info["title_field"]) == (texts, title)
+
+
+def test_a_field_of_numbers_is_left_out_whatever_its_name(folder):
+    documents = [{"story": text, "when": f"2020-01-{day}"} for day, (_, text) in enumerate(ANIMALS_AND_THINGS, 10)]
+    write(folder, documents, Schema(story=TEXT, when=TEXT))
+    assert ESA(folder).info()["fields"] == {"story": 1}
+
+
+def test_the_command_line_says_what_it_guessed(folder):
+    command = ["concepts", "cat", "--index", str(filled(folder, question=TEXT(stored=True), answer=TEXT))]
+    assert "from answer, question, and the titles from question" in CliRunner().invoke(main, command).stderr
+    assert CliRunner().invoke(main, [*command, "--field", "answer"]).stderr == ""
+
+
+def test_an_index_without_prose_lists_its_fields(folder):
+    with pytest.raises(BadIndexError, match=r"no text field.*grams, tags.*`field`"):
+        ESA(filled(folder, grams=NGRAM, tags=KEYWORD))
+
+
+PRODUCTS = [("Copper kettle", "Boils water on any stove."), ("Teapot", "Keeps water hot."), ("Kettles", "All of them.")]
+
+
+@pytest.mark.parametrize("name", [TEXT(stored=True), ID(stored=True), STORED], ids=["text", "id", "stored"])
+def test_title_words_count_however_they_are_indexed(folder, name):
+    body = TEXT(StemmingAnalyzer())
+    write(folder, PRODUCTS, Schema(title=name, body=body))
+    write(folder / "alike", PRODUCTS, Schema(title=TEXT(StemmingAnalyzer(), stored=True), body=body))
+    assert [one.title for one in ESA(folder).concepts("kettle")] == ["Kettles", "Copper kettle"]
+    assert_same_scores(ESA(folder), ESA(folder / "alike"), ["kettle", "copper teapots", "hot water kettle"])
+    assert ESA(folder, field="body").concepts("kettle") == []
+
+
+def test_the_unique_field_is_the_key(folder):
+    documents = [{"sku": number, "name": name, "body": body} for number, (name, body) in enumerate(PRODUCTS, 7)]
+    write(folder, documents, Schema(sku=NUMERIC(stored=True, unique=True), name=STORED, body=TEXT))
+    assert ESA(folder).concepts("teapot")[0].key == "8"
+
+
+def test_a_title_from_beautiful_soup_is_plain_text(folder):
+    bs4 = pytest.importorskip("bs4")
+    title = bs4.BeautifulSoup("<title>Café &amp; bar</title><p>Coffee", "html.parser").title.string
+    write(folder, [(title, "coffee")], Schema(title=TEXT(stored=True), body=TEXT))
+    assert [(type(one), one) for one in ESA(folder).titles] == [(str, "Café & bar")]
 
 
 @pytest.mark.parametrize(
@@ -105,7 +150,7 @@ def test_urls_come_with_concepts(folder):
 def test_a_weight_counts_a_field_so_many_times(folder, recipe, weights):
     write(folder, schema=Schema(title=TEXT(StemmingAnalyzer(), stored=True), body=TEXT(StemmingAnalyzer())))
     write(folder / "joined", [(title, f"{title} {title} {title} {text}") for title, text in ANIMALS_AND_THINGS])
-    assert_same_scores(ESA(folder, recipe, field=weights), ESA(folder / "joined", recipe))
+    assert_same_scores(ESA(folder, recipe, field=weights), ESA(folder / "joined", recipe, field="body"))
 
 
 @pytest.mark.parametrize(

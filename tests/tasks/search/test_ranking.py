@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from esa_search import ESA, Collection, InputError, build
-from esa_search.tasks.search import postings, writing
+from esa_search.tasks.search import postings, segments
 from support.corpus import random_documents
 
 DOCUMENTS = random_documents(120, seed=3, vocabulary=200, longest=40)
@@ -49,15 +49,18 @@ def test_bm25_agrees_with_the_textbook(random_collection, query):
 
 @pytest.mark.parametrize("query", ["w3", "w50 w120 w9"])
 def test_concept_scores_are_cosines_and_fusion_mixes_the_two(random_collection, esa, query, monkeypatch):
-    monkeypatch.setattr("esa_search.tasks.search.collection.FUSED_CONCEPTS", 64)
+    monkeypatch.setattr("esa_search.tasks.search.searcher.FUSED_CONCEPTS", 64)
     vectors = esa.transform([query, *(f"{title} {text}" for title, text in DOCUMENTS)]).toarray()
     concepts, words = scores(random_collection, query, mode="concepts"), naive_bm25(query)
     assert [concepts.get(id, 0) for id in range(120)] == pytest.approx(vectors[1:] @ vectors[0], abs=0.01)
-    fused = {
-        id: 0.8 * words.get(id, 0) / max(words.values()) + 0.2 * concepts.get(id, 0) / max(concepts.values())
-        for id in words.keys() | concepts.keys()
-    }
-    assert scores(random_collection, query, feedback=False) == pytest.approx(fused, abs=1e-4)
+    having = (sum(word in f"{title} {text}".split() for title, text in DOCUMENTS) for word in query.split())
+    norm = math.hypot(*(math.log(121 / (count + 0.5)) for count in having)) / len(query.split())
+    parts = {id: (words.get(id, 0) / norm, math.sqrt(concepts.get(id, 0))) for id in words.keys() | concepts.keys()}
+    fused = Counter({id: word + 2 * root for id, (word, root) in parts.items()})
+    best = [parts[id] for id, _ in fused.most_common(5)]
+    confidence = max(1 - (1 - root) * math.exp(-0.7 * word**3) for word, root in best)
+    expected = {id: confidence * score / max(fused.values()) for id, score in fused.items()}
+    assert scores(random_collection, query, feedback=False) == pytest.approx(expected, abs=1e-4)
 
 
 @given(queries | st.text(), st.integers(1, 15))
@@ -72,7 +75,7 @@ def test_segments_threads_pickling_and_a_full_cache_change_nothing(random_collec
     asked = [f"w{n} w{3 * n}" for n in range(12)]
     expected = [*map(random_collection.search, asked)]
     assert random_collection.search_batch(asked) == expected
-    monkeypatch.setattr(writing, "SEGMENT_BYTES", 1)
+    monkeypatch.setattr(segments, "SEGMENT_BYTES", 1)
     monkeypatch.setattr(postings, "_MOST_BYTES", 1)
     split = Collection.build([DOCUMENTS[:50], DOCUMENTS[50:]], tmp_path / "split", esa)
     assert len(list(split.folder.glob("*.trm"))) == 2
@@ -118,7 +121,7 @@ def test_an_unknown_document_is_refused(collection, document):
         collection.similar(document)
 
 
-@pytest.mark.parametrize("options", [{"k": 0}, {"mode": "hybrid"}, {"query": ["cat"]}])
+@pytest.mark.parametrize("options", [{"k": 0}, {"mode": "hybrid"}, {"query": ["cat"]}, {"min_score": "high"}])
 def test_bad_arguments_are_refused(collection, options):
     with pytest.raises(InputError):
         collection.search(**{"query": "cat"} | options)

@@ -25,24 +25,6 @@ def test_a_rebuilt_or_optimized_index_still_matches(collection, small_index, tmp
         assert Collection(collection.folder, ESA(tmp_path / name)).search("bank") == collection.search("bank")
 
 
-@pytest.mark.parametrize(
-    "concepts",
-    [
-        ANIMALS_AND_THINGS[::-1],
-        ANIMALS_AND_THINGS[1:],
-        [(title, text.replace("cheese", "bread")) for title, text in ANIMALS_AND_THINGS],
-    ],
-)
-def test_another_index_is_refused(collection, concepts, tmp_path):
-    with pytest.raises(BadIndexError, match="made with another index"):
-        Collection(collection.folder, ESA(build(concepts, tmp_path / "other").index))
-
-
-def test_another_recipe_is_refused(collection, small_index):
-    with pytest.raises(BadIndexError, match="recipe default, not paper"):
-        Collection(collection.folder, ESA(small_index, "paper"))
-
-
 def test_a_moved_index_must_be_named(notes, small_index, tmp_path):
     Collection.build(notes, tmp_path / "made", ESA(shutil.copytree(small_index, tmp_path / "copy")))
     (tmp_path / "copy").rename(tmp_path / "moved")
@@ -51,9 +33,9 @@ def test_a_moved_index_must_be_named(notes, small_index, tmp_path):
     assert len(Collection(tmp_path / "made", ESA(tmp_path / "moved"))) == 6
 
 
-def test_another_format_is_refused(collection, monkeypatch):
-    monkeypatch.setattr(origin, "COLLECTION_FORMAT", 2)
-    with pytest.raises(BadIndexError, match="collection format 1"):
+def test_a_later_format_is_refused(collection, monkeypatch):
+    monkeypatch.setattr(origin, "COLLECTION_FORMAT", 1)
+    with pytest.raises(BadIndexError, match="collection format 2"):
         Collection(collection.folder)
 
 
@@ -103,5 +85,3 @@ def test_the_commands(notes, small_index, tmp_path):
     rows = [line.split("\t") for line in run("--queries", "-", "-k", 1, input="loans\ncheese\n").stdout.splitlines()]
     assert [row[4] for row in rows] == ["title", "Mortgage", "'=SUM(A1) [2J"]
     assert len(json.loads(run("--queries", "-", "--json", input="loans\nzzyzx\n").stdout)) == 2
-    refused = run("loans", "--recipe", "paper")
-    assert (refused.exit_code, "made with the recipe" in refused.stderr) == (1, True)

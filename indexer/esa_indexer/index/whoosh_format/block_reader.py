@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from esa_indexer.base.rows import Rows, starts_of
+from esa_indexer.base.rows import Array, Rows, starts_of
 from esa_indexer.index.whoosh_format.block_writer import BLOCK_OVERHEAD, MAGIC
 from esa_indexer.index.whoosh_format.pickles import load_plain
 from esa_indexer.index.whoosh_format.stock_blocks import counts_in, read_blocks
@@ -92,8 +92,11 @@ def _block_bounds(data: memoryview, entry: TermEntry) -> list[tuple[int, int]]:
     return bounds
 
 
-def decode_blocks(blocks: Sequence[PostingsBlock], doc_count: int) -> Rows:
-    """A row of documents and counts per block. Many blocks at once, since most hold only a few postings."""
+def decode_blocks(blocks: Sequence[PostingsBlock], segments: Array) -> Rows:
+    """A row of documents and counts per block. Many blocks at once, since most hold only a few postings.
+
+    `segments` has a column per block: the number that its segment's documents start from, and how many there are.
+    """
     sizes, last_docs, opcodes, delta_parts, count_parts = zip(*blocks, strict=True)
     starts = starts_of(sizes)
     docs = np.empty(starts[-1], np.uint32)
@@ -105,11 +108,14 @@ def decode_blocks(blocks: Sequence[PostingsBlock], doc_count: int) -> Rows:
             raise ValueError("a block has a wrong opcode")
         docs[opcode_of == opcode] = run["delta"]
     # One running sum, which wraps around, serves all blocks if each takes back the last one's last document.
-    lasts = np.array(last_docs, np.uint32)
+    firsts, doc_counts = segments.astype(np.uint32)
+    lasts = np.array(last_docs, np.uint32) + firsts
+    docs[starts[:-1]] += firsts
     docs[starts[1:-1]] -= lasts[:-1]
     np.cumsum(docs, out=docs)
     counts = np.frombuffer(b"".join(count_parts), ">u4").astype(np.uint32)
-    if len(counts) != len(docs) or (docs[starts[1:] - 1] != lasts).any() or docs.max() >= doc_count:
+    is_wrong = (docs[starts[1:] - 1] != lasts) | (lasts - firsts >= doc_counts)
+    if len(counts) != len(docs) or is_wrong.any() or docs.max() > lasts.max():
         raise ValueError("a block disagrees with its header")
     if _UNPICKLED in opcodes and not counts.all():  # the other blocks' counts are checked by their totals
         raise ValueError("a block has a count of 0")

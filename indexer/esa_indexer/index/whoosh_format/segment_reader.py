@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
+from itertools import accumulate, chain
 from typing import Any
 
 import numpy as np
@@ -29,6 +30,8 @@ SUMMARY_ENDING = ".summary"
 FORMS_ENDING = ".forms"  # where format 1 has its surface forms
 _SIDE_ENDINGS = CHECKSUMS_ENDING, SUMMARY_ENDING, FORMS_ENDING
 _BYTES_PER_REMEMBERED_TERM = 300
+_TermBlocks = tuple[list[PostingsBlock], int, float, int, int]
+"""A term's blocks in one segment, their df and total, and the segment's first document and number of them."""
 
 
 class SegmentReader:
@@ -103,30 +106,25 @@ class SegmentReader:
 
     def postings(self, field: str, terms: Sequence[bytes]) -> Rows:
         """A row of documents and counts per term; empty for a term that the field lacks."""
+        return read_postings([self], field, terms)
+
+    def _blocks(self, field: str, terms: Sequence[bytes], first_doc: int) -> list[_TermBlocks | None]:
+        if field not in self.fields:
+            return [None] * len(terms)
         with self._reading(".trm"):
             entries = self._terms.find(field, terms)
-        if not any(entries):  # as is usual in a small segment
-            return empty_rows(len(terms))
         with reporting_damage(self.files, f"{self.name}.pst"):
             for found in filter(None, entries):
                 self._postings.check(found.offset, found.offset + found.size)
             fixed = [entry and fixed_blocks(self._postings.data, entry) for entry in entries]
             stock = [entry for entry, own in zip(entries, fixed, strict=True) if entry and not own]
             unpickled = self._unpickled(stock) if stock else {}
-            blocks: list[PostingsBlock] = []
-            totals = []
-            for entry, own in zip(entries, fixed, strict=True):
-                blocks += own or ([unpickled[entry]] if entry else [])
-                totals.append(entry.total_weight if entry and own else -1)
-            _, docs, counts = decode_blocks(blocks, self.doc_count)
-            rows = Rows(starts_of([entry.doc_count if entry else 0 for entry in entries]), docs, counts)
-            expected = np.array(totals, np.float32)  # stock totals include boosts, and so prove nothing
-            if (
-                rows.starts[-1] != len(docs)
-                or ((rows.sums(counts).astype(np.float32) != expected) & (expected >= 0)).any()
-            ):
-                raise ValueError("postings disagree with the term table")
-            return rows
+        bounds = first_doc, self.doc_count
+        # Stock totals include boosts, and so prove nothing.
+        return [
+            entry and (own or [unpickled[entry]], entry.doc_count, entry.total_weight if own else -1, *bounds)
+            for entry, own in zip(entries, fixed, strict=True)
+        ]
 
     def stored_fields(self, doc: int, trust: bool = False) -> dict[str, Any]:
         """Unless trusted, a value of any but the plainest classes is a `StandIn`."""
@@ -158,3 +156,23 @@ class SegmentReader:
                 self._remembered[entry] = block
                 self.memory_used += cost
         return blocks
+
+
+def read_postings(segments: Sequence[SegmentReader], field: str, terms: Sequence[bytes]) -> Rows:
+    """Documents are numbered through all segments. One pass decodes them all, so a small segment costs little."""
+    firsts = [*accumulate((segment.doc_count for segment in segments), initial=0)]
+    by_segment = [segment._blocks(field, terms, first) for segment, first in zip(segments, firsts, strict=False)]
+    in_order = [*chain.from_iterable(zip(*by_segment, strict=True))]
+    if not any(in_order):
+        return empty_rows(len(terms))
+    with reporting_damage(segments[0].files, " or ".join(f"{segment.name}.pst" for segment in segments)):
+        blocks, dfs, totals, first_docs, doc_counts = zip(*filter(None, in_order), strict=True)
+        sizes = [*map(len, blocks)]
+        _, docs, counts = decode_blocks(
+            [*chain.from_iterable(blocks)], np.array((first_docs, doc_counts)).repeat(sizes, 1)
+        )
+        starts, expected = starts_of(dfs), np.array(totals, np.float32)
+        sums = np.add.reduceat(counts, starts[:-1], dtype=np.int64) if starts[-1] == len(docs) else None
+        if sums is None or ((sums.astype(np.float32) != expected) & (expected >= 0)).any():
+            raise ValueError("postings disagree with the term table")
+    return Rows(starts[starts_of([*map(bool, in_order)])[:: len(segments)]], docs, counts)

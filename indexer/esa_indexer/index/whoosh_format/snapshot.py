@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from esa_indexer.base.errors import BadIndexError
-from esa_indexer.base.rows import Array, Rows, empty_rows, runs, side_by_side, starts_of
+from esa_indexer.base.rows import Array, Rows, runs, starts_of
 from esa_indexer.index.postings import POSTINGS_AT_ONCE
 from esa_indexer.index.whoosh_format.files import IndexFiles
-from esa_indexer.index.whoosh_format.segment_reader import SegmentReader
+from esa_indexer.index.whoosh_format.segment_reader import SegmentReader, read_postings
 from esa_indexer.index.whoosh_format.toc import MAIN, Contents, SegmentEntry, generations, read_contents
 
 UNPICKLED_POSTINGS_BYTES = 256 << 20
@@ -32,9 +32,13 @@ class Snapshot:
         """Per segment, the number of its first live document."""
         self.doc_count = int(self.firsts[-1])
         self.identity = [(segment.identity, gone) for segment, gone in zip(self.segments, deleted, strict=True)]
-        self._numbers = [
-            self._number_docs(*parts) for parts in zip(self.segments, self.live_docs, self.firsts, strict=False)
-        ]
+        self._all_firsts = starts_of([entry.doc_count for entry in self.entries])
+        self._numbers: Array | None = None
+        """Per document of all segments, its number, or -1 if it is deleted. None if none is."""
+        if any(deleted):
+            self._numbers = np.full(self._all_firsts[-1], -1, np.int32)
+            live = np.concatenate([*map(np.add, self.live_docs, self._all_firsts)])
+            self._numbers[live] = np.arange(self.doc_count)
         self.size = sum(segment.size for segment in self.segments)
 
     def terms(self, field: str, min_df: float = 0) -> list[bytes]:
@@ -43,21 +47,18 @@ class Snapshot:
 
     def dfs(self, field: str, terms: Sequence[bytes], exact: bool) -> Array:
         dfs = np.zeros(len(terms), np.int64)
-        for entry, segment, numbers in zip(self.entries, self.segments, self._numbers, strict=True):
+        for entry, segment, first_doc in zip(self.entries, self.segments, self._all_firsts, strict=False):
             own = np.array(segment.dfs(field, terms), np.int64)
             dfs += own
-            if exact and entry.deleted and numbers is not None:
+            if exact and entry.deleted and self._numbers is not None:
                 for first, stop in runs(own, POSTINGS_AT_ONCE):
                     rows = segment.postings(field, terms[first:stop])
-                    dfs[first:stop] -= rows.sums(numbers[rows.ids] < 0)
+                    dfs[first:stop] -= rows.sums(self._numbers[first_doc:].take(rows.ids) < 0)
         return dfs
 
     def postings(self, field: str, terms: Sequence[bytes]) -> Rows:
-        parts = []
-        for segment, numbers in zip(self.segments, self._numbers, strict=True):
-            rows = segment.postings(field, terms)
-            parts.append(rows if numbers is None or not len(rows.ids) else rows.renumbered(numbers))
-        return side_by_side(parts) if parts else empty_rows(len(terms))
+        rows = read_postings(self.segments, field, terms)
+        return rows if self._numbers is None else rows.renumbered(self._numbers)
 
     def by_segment(self, docs: Array) -> Iterator[tuple[int, Array, Array]]:
         """For each segment that has some of `docs`: its place, their positions in `docs`, and its numbers for them."""
@@ -65,15 +66,6 @@ class Snapshot:
         for place in np.flatnonzero(np.bincount(places)).tolist():
             positions = np.flatnonzero(places == place)
             yield place, positions, self.live_docs[place][docs[positions] - self.firsts[place]]
-
-    @staticmethod
-    def _number_docs(segment: SegmentReader, live: Array, first: int) -> Array | None:
-        """Per document its number, or -1 if it is deleted. None if the segment's own numbers stand."""
-        if first == 0 and len(live) == segment.doc_count:
-            return None
-        numbers = np.full(segment.doc_count, -1, np.int32)
-        numbers[live] = first + np.arange(len(live))
-        return numbers
 
 
 class Commit(NamedTuple):
