@@ -1,20 +1,19 @@
 """The words of a text, and of a WordNet sense together with its surroundings."""
 
 import math
-import re
-import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from scipy import sparse
-from whoosh.lang.stopwords import stoplists
 
+from esa_indexer.analysis import make_analyzer
+from esa_indexer.analysis.bulk import bulk_analyzer
+from esa_indexer.analysis.tokenizer import NAME_MARK
 from wordnet_senses import Synset, neighbours
 
-WORD = re.compile(r"[^\W_]+")
-STOP_WORDS = stoplists["en"]
+ANALYZER = bulk_analyzer(make_analyzer("en"))
 USAGE_WEIGHT = 2
 SECOND_STEP_WEIGHT = 1.5
 USAGE_PREFERENCE = 3
@@ -22,8 +21,10 @@ MIN_IMPORTANCE = 95
 
 
 def count_words(text: str) -> dict[str, int]:
-    """Sorted, so that no trace of the sentences is left."""
-    return dict(sorted(Counter(WORD.findall(unicodedata.normalize("NFC", text.lower()))).items()))
+    """Unstemmed; in lower case, but for stop words that are names. Sorted, so that no sentence is left."""
+    assert ANALYZER is not None
+    words = (word.removeprefix(NAME_MARK) for word in ANALYZER.analyse([text.replace("_", " ")])[0])
+    return dict(sorted(Counter(word.upper() if word in ANALYZER.stop_words else word for word in words).items()))
 
 
 def own_words(synset: Synset) -> dict[str, float]:
@@ -33,8 +34,7 @@ def own_words(synset: Synset) -> dict[str, float]:
     weights: dict[str, float] = {}
     for text, weight in texts:
         for word, count in count_words(text).items():
-            if word not in STOP_WORDS:
-                weights[word] = weights.get(word, 0) + weight * count
+            weights[word] = weights.get(word, 0) + weight * count
     return weights
 
 

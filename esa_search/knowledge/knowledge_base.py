@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import xxhash
 
+from esa_indexer.analysis.bulk import QueryAnalyzer, bulk_analyzer
 from esa_indexer.analysis.stem_check import check_stems
 from esa_indexer.analysis.word_analysis import terms_of
 from esa_indexer.base.errors import BadIndexError, InputError
@@ -18,6 +19,7 @@ from esa_indexer.index.reader import Index
 from esa_indexer.index.schema import LEAD, LINKS
 from esa_search.knowledge.analyzers import FieldAnalyzers, are_equal
 from esa_search.knowledge.catalogue import Catalogue
+from esa_search.knowledge.fallback import Fallback
 from esa_search.knowledge.fields import FieldSpec, choose_fields
 from esa_search.knowledge.location import Location
 from esa_search.knowledge.title_words import IndexedTitles, StoredTitles
@@ -78,6 +80,12 @@ class KnowledgeBase:
             return IndexedTitles(index, field)
         has_own_analyzer = self.options.analyzer is None and self.options.location.schema is None
         return StoredTitles(index, self.fields.names, self.analyzer, [*self.fields.text] if has_own_analyzer else None)
+
+    @cached_property
+    def forgiving_analyzer(self) -> Any:
+        """`analyzer`, with a fallback for the words that the index lacks, if that was built with today's analyzer."""
+        bulk = bulk_analyzer(self.analyzer) if self.fields.has_lead and self.index is self.index.whole else None
+        return QueryAnalyzer(self.analyzer, Fallback(self.index)) if bulk and bulk.listed is not None else self.analyzer
 
     def subset(self, concepts: Array) -> "KnowledgeBase":
         """Only these concepts, numbered in the order given. Every statistic is then taken over them alone."""

@@ -2,14 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from esa_indexer.analysis import TermCounter
-from esa_indexer.analysis.surface_forms import read_forms
+from esa_indexer.analysis.surface_forms import read_forms, surface_forms
 from esa_indexer.analysis.word_analysis import terms_of
 from esa_indexer.analysis.word_table import pack_words, unpack_words
 from esa_indexer.base.rows import Array
@@ -41,20 +41,20 @@ class Vocabulary:
         order = top_k(dfs * (dfs >= min_df), most or len(terms) + 1)
         return [terms[number] for number in order.tolist()], dfs[order]
 
-    def surface_forms(self, terms: list[bytes]) -> list[str | None]:
+    def surface_forms(self, terms: list[bytes]) -> Sequence[str | None]:
         """Per term, its commonest surface form; None for a stem that no known word gives."""
         knowledge = self._knowledge
         if self._index.notes.is_build:
-            return [self._recorded_forms.get(term) or term.decode() for term in terms]
+            return surface_forms(self._recorded_forms, terms, knowledge.analyzer)
         if not any(has_stemmer(knowledge.analyzer_of(name)) for name in knowledge.fields.text):
             prefix_length = max(map(len, knowledge.analyzers.prefixes.values()))
             return [term[prefix_length:].decode("utf-8", "replace") for term in terms]
         return [*map(first_words(knowledge.analyzer, self._candidate_words()).get, terms)]
 
     @cached_property
-    def _recorded_forms(self) -> dict[bytes, str]:
+    def _recorded_forms(self) -> dict[bytes, bytes]:
         arrays = self._index.attachment(FORMS)
-        return read_forms(arrays, self._knowledge.analyzer) if arrays else {}
+        return read_forms(arrays) if arrays else {}
 
     def _candidate_words(self) -> Iterator[str]:
         """Lower-cased; the best sources first, and within each the commonest."""

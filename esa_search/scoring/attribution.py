@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from esa_indexer.analysis.offsets import term_spans
+from esa_indexer.analysis.offsets import written_terms
 from esa_indexer.base.checks import check_count, check_text
 from esa_indexer.base.rows import Array, Rows, divide
 from esa_indexer.base.top_k import top_k
@@ -20,11 +20,10 @@ class Attribution:
         self.vector = vector = interpreter.vectors([check_text(text)])
         self.terms = vector.counter.terms(vector.terms.ids)
         self.known_terms = {term for term, weight in zip(self.terms, vector.terms.values, strict=True) if weight}
-        text = " ".join(dict.fromkeys(text.split()))  # the analyzer is slow, and a long text repeats itself
         first_words: dict[bytes, str] = {}
         has_known_term: dict[str, bool] = {}
-        for start, end, term in term_spans(interpreter.analyzer, text):
-            word = first_words.setdefault(term, text[start:end])
+        for written, term in written_terms(interpreter.analyzer, text):
+            word = first_words.setdefault(term, written)
             has_known_term[word] = has_known_term.get(word, False) or term in self.known_terms
         self.words = [first_words.get(term) or term.decode() for term in self.terms]
         """For each of `terms`, the first word that gave it."""

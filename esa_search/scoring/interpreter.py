@@ -20,7 +20,7 @@ class Interpreter:
         self.knowledge = knowledge = weighting.knowledge
         self.recipe, self.background = weighting.recipe, weighting.background
         self.size, self.catalogue, self.fingerprint = knowledge.size, knowledge.catalogue, knowledge.fingerprint
-        self.analyzer, self.vocabulary = knowledge.analyzer, Vocabulary(knowledge)
+        self.analyzer, self.vocabulary = weighting.analyzer, Vocabulary(knowledge)
         self._weighting, self._cache = weighting, TermCache(weighting, cache_bytes)
         self._sums = Pool(partial(np.zeros, self.size))
 

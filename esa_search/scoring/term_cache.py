@@ -21,7 +21,7 @@ class CachedTerms:
 
     def __init__(self, weighting: Weighting) -> None:
         self._weighting = weighting
-        self.counter = TermCounter(weighting.knowledge.analyzer)
+        self.counter = TermCounter(weighting.analyzer)
         self.vectors = Rows(np.zeros(1, np.int64), np.zeros(0, np.uint32), np.zeros(0, np.float32))
         self.weights, self.projections = np.zeros(0), np.zeros(0)
         self.word_count = self.term_count = self.projection_count = 0

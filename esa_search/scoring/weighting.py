@@ -28,6 +28,8 @@ class Weighting:
 
     def __init__(self, knowledge: KnowledgeBase, recipe: Recipe, threads: int) -> None:
         self.knowledge, self.recipe, self._threads = knowledge, recipe, threads
+        # Guessing at unknown words is no part of the published method.
+        self.analyzer = knowledge.analyzer if recipe.weighting == "tfidf" else knowledge.forgiving_analyzer
         column = knowledge.catalogue.column
         self._links = (knowledge.links(), np.maximum(column(INCOMING_LINKS), 0)) if recipe.link_weight else None
         self._background: Array | None = None

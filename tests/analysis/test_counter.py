@@ -1,6 +1,7 @@
 """The fast counter against the Whoosh analyzer that it stands in for."""
 
 from collections import Counter
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -8,7 +9,9 @@ from hypothesis import strategies as st
 from whoosh import analysis, fields
 
 from esa_indexer.analysis import TermCounter, language_code, make_analyzer
+from esa_indexer.analysis.bulk import bulk_analyzer
 from esa_indexer.base.errors import InputError
+from esa_indexer.index.reader import Index
 
 AWKWARD = [
     "The", "running", "B12", "747", "don't", "a_b", "ΟΔΟΣ", "İstanbul", "I", "\u00ad", "Straße",
@@ -16,9 +19,23 @@ AWKWARD = [
     "１２３", "½", "ﷺ", "1990–1995", "“quoted”", "東京都庁", "ねこがいる", "コンピューター", "हिन्दी", "ภาษาไทย",
     "internationalisation", "internationalization", "U.S.A.", "wild*card", "\0", "\n", " ", " ", ",", "\ud800", "𠮷",
 ]  # fmt: skip
-texts = st.lists(st.lists(st.sampled_from(AWKWARD) | st.text(max_size=6), max_size=12).map("".join), max_size=5)
+PIECES = [
+    *"-.&+#<>:/'’;_(=\r\n\t\u2010\u00ad    ʼ\u0301", "- \n", "-\r\n", '<a href="x y">', "<br />", "a b=",
+    "++", "&amp;", "&lt;", "&gt;", "&eacute;", "#39;", "</p>", "www.", "WWW.", "Www", "http://", "NET", "net", "js",
+    "Ph", *"AICDexvséſм4", "IT", "WHO", "THE", "CAT", "DON", "The", "the", "Who", "War", "Henry", "of", "vitamin",
+    "getUser", "Name", "non", "up", "Wi", "fi", "synthesis", "colour", "19", "2020", "ясо", "הרכבת", "고양이는",
+]  # fmt: skip
+texts = st.lists(
+    st.lists(st.sampled_from(AWKWARD) | st.text(max_size=6), max_size=12).map("".join)
+    | st.lists(st.sampled_from(PIECES), max_size=40).map("".join),
+    max_size=5,
+)
 ANALYZERS = {
-    **{code: make_analyzer(code) for code in ["en", "es", "de", "ru", "tr", "ar", "hi", "zh", "th", "ltg"]},
+    **{
+        code: make_analyzer(code)
+        for code in ["en", "es", "de", "ru", "tr", "ar", "hi", "zh", "th", "ltg", "uk", "he", "ko", "fr"]
+    },
+    "format 1": Index(Path(__file__).parents[1] / "frozen" / "index-1").schema["text"].analyzer,
     "standard": analysis.StandardAnalyzer(),
     "stemming": analysis.StemmingAnalyzer(),
     "fancy": analysis.FancyAnalyzer(),
@@ -27,7 +44,8 @@ ANALYZERS = {
 
 
 def indexed_by_whoosh(analyzer, text):
-    postings = fields.TEXT(analyzer, phrase=False).index(text.encode("utf-8", "replace").decode().replace("\0", " "))
+    text = text if bulk_analyzer(analyzer) else text.replace("\0", " ")
+    postings = fields.TEXT(analyzer, phrase=False).index(text.encode("utf-8", "replace").decode())
     return {term: count for term, count, _, _ in postings if term}
 
 
@@ -63,7 +81,7 @@ def test_the_table_grows_without_mixing_up_words():
         ("en", "cafe\u0301 CAFÉ", ["cafe", "cafe"]),
         ("en", "Gödel Łódź photo\u00adsynthesis", ["godel", "lodz", "photosynthesi"]),
         ("es", "An\u0303o ano", ["año", "ano"]),
-        ("az", "İstanbul IŞIK", ["istanbul", "ışık"]),
+        ("az", "İstanbul IŞIK", ["istanb", "ışık"]),
         ("en", "a " + "x" * 32_000 + " cats", ["cat"]),
         ("zh", "北京大学 Linux", ["北", "北京", "京", "京大", "大", "大学", "学", "linux"]),
         ("ja", "東京のコンピューター", ["東", "東京", "京", "の", "コンピューター"]),

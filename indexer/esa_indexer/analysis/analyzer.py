@@ -1,60 +1,60 @@
 """The analyzer of the indexes that we build. It is made of stock parts, so stock Whoosh can load it."""
 
+import html
 import re
 import unicodedata
-from functools import cache, partial
+from collections.abc import Iterable
+from functools import partial
+from importlib.resources import files
 from typing import Any
 
 from whoosh import analysis
+from whoosh.analysis.analyzers import CompositeAnalyzer  # whoosh3 does not export it from `analysis`
 
-from esa_indexer.analysis.languages import DOTLESS_I, UNSPACED, stemmer_name, stop_words
+from esa_indexer.analysis.languages import ACCENTS_ARE_OPTIONAL, stemmer_name, stop_words
+from esa_indexer.analysis.spelling import character_changes, respellings, splittings, without_accents
+from esa_indexer.analysis.tokenizer import LINE_BREAK, NAME_MARK, WORD_BREAKS, token_pattern, token_rewritings
 
 LONGEST_TERM = 64
-_SOFT_HYPHEN = "\u00ad"
-_HAN = "\u3005\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
-_HIRAGANA = "\u3041-\u3096"
-_KATAKANA = "\u30a1-\u30fa\u30fc\uff66-\uff9f"
-_SOUTHEAST_ASIAN = "\u0e01-\u0e30\u0e32\u0e40-\u0e46\u0e81-\u0eb0\u0eb2\u0ec0-\u0ec6\u1000-\u102a\u1780-\u17b3"
 
 
 def make_analyzer(language: str) -> Any:
-    """Words of letters and digits, normalised, lower-cased, stopped and stemmed."""
-    marks = _combining_marks()
-    letter = f"[^\\W_{_HAN}{_HIRAGANA}{_KATAKANA}]"
-    han = f"[{_HAN}]+" if language in UNSPACED else f"[{_HAN}]"
-    kana = f"[{_HIRAGANA}\u3099\u309a]+|[{_KATAKANA}\u3099\u309a]+"  # with their voicing marks
-    word = f"{letter}+(?:[{marks}{_SOFT_HYPHEN}]+{letter}*)*|{han}|{kana}"
-    # Whoosh has no filter for Unicode's normal forms, but its StemFilter applies any function.
-    normalise = analysis.StemFilter(partial(unicodedata.normalize, "NFKC"), cachesize=0)
-    respell = analysis.CharsetFilter(_respellings(language))
-    analyzer = analysis.RegexTokenizer(word) | normalise | respell | analysis.LowercaseFilter()
-    if language in UNSPACED:
-        # Most words are one or two characters long: take each character and each neighbouring pair.
-        character = f"[{_HAN}{_HIRAGANA}{_SOUTHEAST_ASIAN}][{marks}]*+"
-        analyzer |= analysis.SubstitutionFilter(f"({character})(?=({character}))", r"\1 \1\2 ")
-        analyzer |= analysis.IntraWordFilter(" ", splitnums=False)
-    analyzer |= analysis.StopFilter(stop_words(language), minsize=1, maxsize=LONGEST_TERM)
+    """docs/words.md says what it does."""
+    steps = [
+        analysis.RegexTokenizer(token_pattern(language)),
+        analysis.CharsetFilter(str.maketrans("\r\n\u2010\u2011", f"{LINE_BREAK * 2}--")),
+        *_substitutions(token_rewritings(language)),
+        # Whoosh has no filters for these, but its StemFilter applies any function.
+        analysis.StemFilter(html.unescape, cachesize=0),
+        analysis.StemFilter(partial(unicodedata.normalize, "NFKC"), cachesize=0),
+        analysis.CharsetFilter(character_changes(language)),
+        analysis.LowercaseFilter(),
+        *_substitutions(splittings(language)),
+        _word_splitter(),
+        analysis.StopFilter(stop_words(language), minsize=1, maxsize=LONGEST_TERM),
+        *_substitutions([(NAME_MARK, ""), *respellings(language)]),
+    ]
     if stemmer := stemmer_name(language):
-        analyzer |= analysis.PyStemmerFilter(stemmer)
-    return analyzer
+        steps.append(analysis.PyStemmerFilter(stemmer, ignore=unstemmed_words() if language == "en" else None))
+    if language in ACCENTS_ARE_OPTIONAL:  # after the stemmer, which needs them
+        kept = [ord("ñ")] * (language in ("es", "gl"))  # año is not ano
+        changes = {code: bare for code, bare in without_accents().items() if chr(code).islower() and code not in kept}
+        steps.append(analysis.CharsetFilter(changes))
+    return CompositeAnalyzer(*steps)
 
 
-def _respellings(language: str) -> dict[int, str | None]:
-    """For `str.translate`, before lower-casing."""
-    changes: dict[str, str | None] = {_SOFT_HYPHEN: None, "İ": "i"}  # Python would leave the dot as a mark
-    if language in DOTLESS_I:
-        changes["I"] = "ı"
-    if language == "en":  # where accents are optional: café is cafe
-        changes |= zip("ÆæŒœßØøŁłĐđı", ["ae", "ae", "oe", "oe", "ss", *"oolldd", "i"], strict=True)
-        for letter in map(chr, [*range(0xC0, 0x250), *range(0x1E00, 0x1F00)]):
-            if (bare := unicodedata.normalize("NFD", letter)[0]).isascii():
-                changes[letter] = bare
-    return str.maketrans(changes)
+def unstemmed_words() -> list[str]:
+    """English words whose stem belongs to an unrelated word, as that of "animation" does to "animal"."""
+    lines = files(__package__).joinpath("unstemmed.txt").read_text("utf-8").splitlines()
+    return [word for line in lines if not line.startswith("#") for word in line.split()]
 
 
-@cache
-def _combining_marks() -> str:
-    """Ranges for a character class. `\\w` leaves these out, and would cut Hindi words at every vowel."""
-    characters = "".join(map(chr, range(0x300, 0x10000)))
-    kinds = "".join(kind[0] for kind in map(unicodedata.category, characters))
-    return "".join(f"{characters[run.start()]}-{characters[run.end() - 1]}" for run in re.finditer("M+", kinds))
+def _substitutions(rules: Iterable[tuple[str, str]]) -> list[Any]:
+    return [analysis.SubstitutionFilter(pattern, replacement) for pattern, replacement in rules]
+
+
+def _word_splitter() -> Any:
+    splitter = analysis.IntraWordFilter(WORD_BREAKS, splitnums=False)
+    # These list every letter in Unicode, which takes longer to compile than an index takes to open.
+    splitter.possessive = splitter.boundary = re.compile("(?!)")
+    return splitter

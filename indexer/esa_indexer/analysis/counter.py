@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from esa_indexer.analysis.irregular import irregular_stretches
 from esa_indexer.analysis.surface_forms import SurfaceForms, commonest_forms
 from esa_indexer.analysis.word_analysis import terms_of, word_analysis
-from esa_indexer.analysis.word_table import AS_WRITTEN, END_OF_TEXT, WordTable, unpack_words
+from esa_indexer.analysis.word_table import END_OF_TEXT, WordTable, unpack_words
 from esa_indexer.base.jit import Kernel, int64
-from esa_indexer.base.rows import Array, Rows, grown, spans, starts_of
+from esa_indexer.base.rows import Array, Rows, grown, spans
 
 
 class TermCounter:
@@ -19,7 +20,6 @@ class TermCounter:
     def __init__(self, analyzer: Any) -> None:
         self._analyzer = analyzer
         self._by_word = word_analysis(analyzer)
-        self._byte_map = self._by_word.byte_map if self._by_word else AS_WRITTEN
         self._words = WordTable()
         self._terms = WordTable()
         self._analysed = 0
@@ -46,7 +46,8 @@ class TermCounter:
 
     def count(self, texts: Sequence[str]) -> Rows:
         """A row per text: its terms' numbers in order of first use, and their counts. One thread at a time."""
-        words = self._number_words(self._encode(texts))
+        words = self._scan(self._words, self._encode(texts))
+        self._analyse_new_words()
         return _count_terms(words, len(texts), self._term_starts, self._word_terms, self._scratch)
 
     def count_shard(self, texts: Sequence[str]) -> tuple[Rows, bytes, SurfaceForms]:
@@ -56,10 +57,11 @@ class TermCounter:
         """
         data = self._encode(texts)
         batch_words = WordTable(len(data) // 80 + 64)
-        words = batch_words.scan(data, self._byte_map)
+        words = self._scan(batch_words, data)
         packed_words = batch_words.packed_from(0)
         with self._lock:
-            known = self._number_words(packed_words)
+            known = self._words.scan(packed_words)
+            self._analyse_new_words()
             term_starts, entries = spans(*self._term_starts[[known, known + 1]].astype(np.int64))
             batch_terms, terms = self._word_terms[entries], np.empty(len(entries), np.uint32)
             terms = terms[: _renumber(batch_terms, self._scratch, terms, steps=len(entries))]
@@ -80,22 +82,28 @@ class TermCounter:
             texts = ["\0".join(terms_of(self._analyzer, text)) for text in cleaned]
         return END_OF_TEXT.join([*[text.encode("utf-8", "replace") for text in texts], b""])
 
-    def _number_words(self, data: bytes) -> Array:
-        words = self._words.scan(data, self._byte_map)
-        if self._words.size > self._analysed:
-            self._analyse_new_words()
-        return words
+    def _scan(self, table: WordTable, data: bytes) -> Array:
+        if self._by_word is None:
+            return table.scan(data)
+        byte_map, _, listed = self._by_word
+        return (
+            table.scan(data, byte_map)
+            if listed is None
+            else table.scan(data, byte_map, irregular_stretches(data, listed))
+        )
 
     def _analyse_new_words(self) -> None:
+        if self._words.size == self._analysed:
+            return
         new = self._words.packed_from(self._analysed).decode().split("\0")[:-1]
-        terms, sizes = self._by_word.analyse(new) if self._by_word else (new, [1] * len(new))
-        ends = np.cumsum(sizes)
+        terms, owners = self._by_word.analyse(new) if self._by_word else (new, np.arange(len(new)))
         if not all(terms):  # a stemmer can leave nothing of a word
-            ends = starts_of([*map(bool, terms)])[ends]
-            terms = [*filter(None, terms)]
+            terms, owners = [*filter(None, terms)], owners[[*map(bool, terms)]]
+        ends = np.cumsum(np.bincount(owners, minlength=len(new)))
         first = int(self._term_starts[self._analysed])
         self._word_terms = grown(self._word_terms, first + len(terms) + 1)
-        self._word_terms[first : first + len(terms)] = self._terms.scan("\0".join([*terms, ""]).encode())
+        numbers = self._terms.scan("\0".join([*terms, ""]).encode())
+        self._word_terms[first : first + len(terms)] = numbers[np.argsort(owners, kind="stable")]
         self._term_starts = grown(self._term_starts, self._words.size + 1)
         self._term_starts[self._analysed + 1 : self._words.size + 1] = first + ends
         self._scratch = grown(self._scratch, self._terms.size)

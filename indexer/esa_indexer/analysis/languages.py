@@ -18,14 +18,25 @@ UNSPACED = frozenset({"bo", "gan", "ja", "km", "lo", "lzh", "my", "th", "wuu", "
 """Languages that are written without spaces between words."""
 DOTLESS_I = frozenset({"az", "tr"})
 """Languages in which I is the capital of ı."""
+APOSTROPHE_IS_A_LETTER = frozenset({"be", "uk"})
+ACCENTS_ARE_OPTIONAL = frozenset(
+    {"bs", "ca", "cs", "es", "fr", "gl", "hr", "it", "lt", "lv", "pl", "pt", "ro", "sk", "sl"}
+)
+"""Languages that people often type without their accents, and can still read."""
+COMPOUNDING = frozenset({"af", "da", "de", "et", "fi", "fy", "hu", "is", "lb", "nds", "nl", "nn", "no", "sv"})
+"""Languages that write a compound as one word."""
+HARDLY_INFLECTED = frozenset(
+    {"ceb", "ht", "ig", "jv", "mg", "mi", "ms", "su", "sw", "tl", "vi", "war", "xh", "yo", "zu"}
+)
+"""Languages whose words vary little, or at their beginnings, so that cutting off their ends would not help."""
 _OTHER_NAMES = {name: code for code, name in STEMMERS.items()} | {
     "simple": "en", "nb": "no", "chinese": "zh", "japanese": "ja", "korean": "ko", "thai": "th",
 }  # fmt: skip
 # Whoosh's English list lacks these function words, and the halves of contractions.
 _MORE_ENGLISH_STOP_WORDS = """
     across ain almost along already also although among amongst another anybody anyone anything aren around cannot
-    could couldn didn doesn either else etc even ever every everybody everyone everything hadn hasn haven however
-    isn ll many may might much must neither nobody nothing often onto others per quite rather re several shall
+    could couldn didn doesn eg either else etc even ever every everybody everyone everything hadn hasn haven however
+    ie isn ll many may might much must neither nobody nothing often onto others per quite rather re several shall
     shouldn since somebody someone something still therefore though thus toward towards unless upon ve via wasn
     weren whatever whereas whether whichever whoever whose within without would wouldn yet
 """

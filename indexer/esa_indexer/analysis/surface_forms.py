@@ -5,6 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from esa_indexer.analysis.bulk import bulk_analyzer
+from esa_indexer.analysis.tokenizer import NAME_MARK
 from esa_indexer.analysis.word_table import WordTable, pack_words, pick_words, unpack_words
 from esa_indexer.base.rows import Array, Rows, grown
 
@@ -52,19 +54,24 @@ class SurfaceFormChooser:
         return {name: np.frombuffer(data, np.uint8) for name, data in packed.items()}
 
 
-def read_forms(arrays: Mapping[str, Array], analyzer: Any) -> dict[bytes, str]:
-    """From term to lower-case word, wherever they differ."""
-    forms = {}
-    for term, word in zip(*(unpack_words(arrays[name].tobytes()) for name in ("terms", "words")), strict=True):
-        if word.isascii():
-            if word != term:
-                forms[term] = word.decode()
-            continue
-        text = word.decode()  # it may still have punctuation around it, or be several words
-        own = (token for token in analyzer(text, chars=True) if token.text.encode() == term)
-        if (token := next(own, None)) and (form := text[token.startchar : token.endchar].lower()) != token.text:
-            forms[term] = form
-    return forms
+def read_forms(arrays: Mapping[str, Array]) -> dict[bytes, bytes]:
+    """From term to word, wherever they differ. `surface_forms` makes these fit to show."""
+    pairs = zip(*(unpack_words(arrays[name].tobytes()) for name in ("terms", "words")), strict=True)
+    return {term: word for term, word in pairs if term != word}
+
+
+def surface_forms(recorded: Mapping[bytes, bytes], terms: Sequence[bytes], analyzer: Any) -> list[str]:
+    """Per term, a word that gives it: in lower case, unless only its capitals make it a name."""
+    words = [recorded.get(term, term).decode() for term in terms]
+    # These may still have punctuation around them, or be several words.
+    irregular = [n for n, word in enumerate(words) if not (word.isascii() and word.isalnum() and word.islower())]
+    if irregular and (bulk := bulk_analyzer(analyzer)):
+        lowered, own_terms, owners = bulk.analyse([words[number] for number in irregular])
+        for word, term, owner in zip(lowered[::-1], own_terms[::-1], owners[::-1].tolist(), strict=True):
+            if term.encode() == terms[number := irregular[owner]]:
+                name = word.removeprefix(NAME_MARK)
+                words[number] = name.upper() if name in bulk.stop_words else name
+    return words
 
 
 def extend_forms(arrays: Mapping[str, Array], more: Mapping[str, Array], are_new: Array) -> dict[str, Array]:

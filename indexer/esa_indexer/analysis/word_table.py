@@ -13,6 +13,7 @@ _SPACE = 32
 _KEY_BYTES = 12  # up to here a key is the word itself, so its bytes need not be compared
 _SCATTER = -7046029254386353131  # 2**64 divided by the golden ratio
 _NUMBER_BITS = 31
+_NOWHERE = np.zeros(0, np.int64)
 
 
 def make_byte_map(separators: Iterable[int], fold_case: bool = False) -> Array:
@@ -39,11 +40,15 @@ class WordTable:
     def bytes_used(self) -> int:
         return self._slots.nbytes + self._starts.nbytes + int(self._starts[self.size])
 
-    def scan(self, data: bytes, byte_map: Array = AS_WRITTEN) -> Array:
-        """The number of each word in `data`, and -1 for each END_OF_TEXT. `data` ends in a separator."""
+    def scan(self, data: bytes, byte_map: Array = AS_WRITTEN, verbatim: Array = _NOWHERE) -> Array:
+        """The number of each word in `data`, and -1 for each END_OF_TEXT. `data` ends in a separator.
+
+        `verbatim` has the starts and ends, in turn, of stretches that are each one word as they stand.
+        """
         length = len(data)
         text, edges = np.empty(length + _KEY_BYTES + 4, np.uint8), np.empty(length + 1, np.uint32)
-        numbers = np.empty(_split(np.frombuffer(data, np.uint8), byte_map, text, edges, steps=length), np.int32)
+        count = _split(np.frombuffer(data, np.uint8), byte_map, verbatim, text, edges, steps=length)
+        numbers = np.empty(count, np.int32)
         self._packed = grown(self._packed, self._starts[self.size] + length)
         done = 0
         while True:
@@ -96,20 +101,28 @@ def _copy_spans(source: Array, firsts: Array, stops: Array, out: Array) -> None:
 
 
 @Kernel
-def _split(data: Array, byte_map: Array, text: Array, edges: Array) -> int:
+def _split(data: Array, byte_map: Array, verbatim: Array, text: Array, edges: Array) -> int:
     """Maps `data` into `text`, and fills `edges` with each word's start and end. Returns the number of words.
 
     A branch at the ends of words would be mispredicted, so every position is written and only edges are kept.
     """
     count, was_inside = uint64(0), False
-    blank_until = 0
-    for position in range(len(data)):
-        if data[position] == 0xE2 and data[position + 1] == 0x80 and byte_map[_SPACE] == 0:
-            blank_until = position + 3
-        byte = byte_map[data[position] if position >= blank_until else np.uint8(0)]
-        text[position], edges[count] = byte, position
-        count += uint64((byte != 0) != was_inside)
-        was_inside = byte != 0
+    blank_until = done = 0
+    for stretch in range(0, len(verbatim) + 1, 2):
+        start = verbatim[stretch] if stretch < len(verbatim) else len(data)
+        for position in range(uint64(done), uint64(start)):
+            if data[position] == 0xE2 and data[int64(position) + 1] == 0x80 and byte_map[_SPACE] == 0:
+                blank_until = int64(position) + 3
+            byte = byte_map[data[position] if int64(position) >= blank_until else np.uint8(0)]
+            text[position], edges[count] = byte, position
+            count += uint64((byte != 0) != was_inside)
+            was_inside = byte != 0
+        if stretch < len(verbatim):
+            done = verbatim[stretch + 1]
+            for position in range(start, done):
+                text[position] = data[position]
+            edges[count], was_inside = start, True
+            count += uint64(1)
     return int(count) // 2
 
 

@@ -138,6 +138,14 @@ class Index:
         """Document frequencies, which ignore a subset. Unless `exact`, they count deleted documents too."""
         return self._snapshot.dfs(field, terms, exact)
 
+    def has(self, field: str, terms: Sequence[bytes]) -> Array:
+        """Per term, whether a live document of the whole commit has it."""
+        dfs = self.dfs(field, terms)
+        in_doubt = np.flatnonzero((dfs > 0) & (dfs <= sum(len(segment.deleted) for segment in self.segments)))
+        if len(in_doubt):
+            dfs[in_doubt] = self.dfs(field, [terms[number] for number in in_doubt.tolist()], exact=True)
+        return dfs > 0
+
     def postings(self, field: str, terms: Sequence[bytes]) -> Rows:
         """A row per term: the documents that have it, in the commit's order, and its count in each."""
         return self.in_subset(self._snapshot.postings(field, terms))

@@ -13,6 +13,7 @@ from esa_indexer.index.whoosh_format.pickles import PLAIN_DATA, CarefulUnpickler
 # Exact names: whole modules would let in `whoosh.util.loading.find_object`, which imports anything.
 _STOCK_NAMES = {
     "functools": "partial",
+    "html": "unescape",
     "unicodedata": "normalize",
     "whoosh.analysis.analyzers": "CompositeAnalyzer",
     "whoosh.analysis.filters": "CharsetFilter DelimitedAttributeFilter LowercaseFilter MultiFilter "
