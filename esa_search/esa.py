@@ -89,6 +89,11 @@ class ESA:
         return self._settings[1]
 
     @property
+    def language(self) -> str | None:
+        """The code of the index's language; None for another application's index, which records none."""
+        return self.knowledge.index.notes.language
+
+    @property
     def titles(self) -> list[str]:
         """Every concept's title, by id."""
         return self.knowledge.catalogue.titles

@@ -14,7 +14,9 @@ _COUNT = click.IntRange(min=0)
 @click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
 @click.option("--index", metavar="DIR", help="The folder to write. A wiki that is built by name needs none.")
 @overwrite_option
-@click.option("--language", metavar="CODE", help="Picks the stemmer and stop list. [default: the dump's, else en]")
+@click.option(
+    "--language", metavar="CODE", help="Picks the stemmer and stop list. [default: the dump's, else detected]"
+)
 @select_option
 @click.option("--min-words", type=_COUNT, metavar="N", help="Drop texts with fewer non-stop words. [wikipedia: 100]")
 @click.option(

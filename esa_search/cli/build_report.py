@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from esa_search.cli.output import format_size, notice, print_facts, print_json, print_table, printable
+from esa_search.cli.output import advise, format_size, print_facts, print_json, print_table, printable
 from esa_search.cli.wording import with_options
 
 if TYPE_CHECKING:
     from esa_indexer.building.report import BuildReport, UpdateReport
 
 _FILES_SHOWN = 50
+_LANGUAGE_ORIGINS = {"detected": " (detected)", "default": " (the default: the text does not plainly show one)"}
 
 
 def print_report(report: "BuildReport", as_json: bool) -> None:
@@ -23,11 +24,11 @@ def print_report(report: "BuildReport", as_json: bool) -> None:
         _print_totals(report)
         _print_sources(report)
         print_skipped_files(report.skipped_files)
-    for advice in report.advice:
-        notice(with_options(advice))
+    advise(report.advice)
 
 
 def print_update(report: "UpdateReport", noun: str, as_json: bool) -> None:
+    advise(report.advice)
     if as_json:
         print_json(asdict(report))
         return
@@ -50,7 +51,7 @@ def print_skipped_files(causes: Mapping[str, str]) -> None:
 def _print_totals(report: "BuildReport") -> None:
     facts = [
         ("Index", report.index),
-        ("Language", report.language),
+        ("Language", report.language + _LANGUAGE_ORIGINS.get(report.language_origin, "")),
         ("Read", f"{report.read:,}"),
         ("Kept", f"{report.kept:,} concept{'s' * (report.kept != 1)}"),
         ("Dropped", f"{sum(report.dropped.values()):,}"),

@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from esa_search.cli.wording import with_options
 from esa_search.results.concepts import Concept
 from esa_search.results.display import unknown_words_note
 
@@ -59,6 +60,12 @@ def print_json(value: Any) -> None:
 
 def notice(message: str) -> None:
     click.echo(printable(message), err=True)
+
+
+def advise(messages: Iterable[str]) -> None:
+    """The library's advice, in terms of the command's options."""
+    for message in messages:
+        notice(with_options(message))
 
 
 def name_unknown(words: Iterable[str]) -> None:

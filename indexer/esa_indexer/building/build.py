@@ -10,11 +10,12 @@ from typing import Any, Literal
 from esa_indexer.analysis import make_analyzer
 from esa_indexer.analysis.languages import language_code
 from esa_indexer.analysis.stem_check import record_stems
-from esa_indexer.base.errors import InputError, SourceError
+from esa_indexer.base.errors import SourceError
 from esa_indexer.base.progress import progress_bar
 from esa_indexer.base.threads import worker_count
 from esa_indexer.building.counting import check_counted, count_sources, job_name
 from esa_indexer.building.disk_space import check_build_space, check_download_space
+from esa_indexer.building.language import choose_language
 from esa_indexer.building.link_table import LinkTable, save_link_table
 from esa_indexer.building.report import BuildReport, make_report
 from esa_indexer.building.segments import SegmentBuilder
@@ -27,7 +28,7 @@ from esa_indexer.index.schema import make_schema
 from esa_indexer.index.writer import IndexWriter
 from esa_indexer.sources.detect import open_sources
 from esa_indexer.sources.named import default_index, resolve_names, users_files
-from esa_indexer.sources.source import ReadOptions, Source, wiki_names
+from esa_indexer.sources.source import ReadOptions, wiki_names
 
 PathLike = str | os.PathLike[str]
 
@@ -91,7 +92,8 @@ def build(
     with IndexWriter(folder, overwrite, jobs) as writer:
         check_download = partial(check_download_space, work_folder=writer.workspace.scratch, warn=progress)
         opened = open_sources(resolve_names(sources, mirror, progress, check_download), options)
-        language = _language(language, opened)
+        choice, opened = choose_language(language, opened)
+        language = choice.code
         opened = selection.with_wikis_marked(opened, language)
         rules = [selection.rules_for(source) for source in opened]
         shard_folder = writer.workspace.shard_folder(job_name(opened, rules, language, options))
@@ -121,14 +123,4 @@ def build(
         )
         size = writer.commit(make_schema(analyzer), notes, users_files(opened))
 
-    return make_report(folder, language, shards, chosen, vocabulary, size, time.perf_counter() - started, resumed)
-
-
-def _language(asked: str | None, sources: Sequence[Source]) -> str:
-    own = {language_code(source.language) for source in sources if source.language and not source.is_dictionary}
-    if not asked and len(own) > 1:
-        raise InputError(f"The sources are in several languages ({', '.join(sorted(own))}). Choose with `language`.")
-    language = asked or min(own, default="en")
-    if language != "en" and any(source.is_dictionary for source in sources):
-        raise InputError(f"wordnet is English, and this index is in {language!r}. Leave it out.")
-    return language
+    return make_report(folder, choice, shards, chosen, vocabulary, size, time.perf_counter() - started, resumed)

@@ -2,9 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from esa_indexer.building.language import LanguageChoice, LanguageOrigin
 from esa_indexer.building.selection import ChosenConcepts, ShardFile
 from esa_indexer.building.vocabulary import MergedVocabulary
 from esa_indexer.sources.skipped import causes_by_file
@@ -26,6 +27,8 @@ class SourceReport:
 class BuildReport:
     index: Path
     language: str
+    language_origin: LanguageOrigin
+    """Who settled it: the user, a source, detection, or the default where the text does not plainly show one."""
     read: int
     """Records of every kind: `kept` plus all of `dropped`."""
     kept: int
@@ -42,7 +45,7 @@ class BuildReport:
     resumed_shards: int
     """Shards taken over from an interrupted build."""
     advice: list[str]
-    """The options to change, where the selection took most of a small source."""
+    """The options to change, where the selection took most of a small source or documents are in another language."""
     sources: list[SourceReport]
     skipped_files: dict[str, str]
     """Each file that was passed over, and why. These are among `dropped` too."""
@@ -63,11 +66,13 @@ class UpdateReport:
     """The records that were no documents, by reason."""
     skipped_files: dict[str, str]
     seconds: float
+    advice: list[str] = field(default_factory=list)
+    """Says so if the new documents are plainly in another language than the index."""
 
 
 def make_report(
     index: Path,
-    language: str,
+    language: LanguageChoice,
     shards: Sequence[ShardFile],
     chosen: ChosenConcepts,
     vocabulary: MergedVocabulary,
@@ -77,9 +82,11 @@ def make_report(
 ) -> BuildReport:
     sources, stats = _source_reports(shards, chosen), chosen.stats
     kept = sum(source.kept for source in sources)
+    advice = _advise(kept, stats.under_thresholds, vocabulary.text_term_count, vocabulary.rare_term_count)
     return BuildReport(
         index=index,
-        language=language,
+        language=language.code,
+        language_origin=language.origin,
         read=sum(source.read for source in sources),
         kept=kept,
         dropped=stats.all_dropped,
@@ -89,7 +96,7 @@ def make_report(
         size=size,
         seconds=seconds,
         resumed_shards=resumed_shards,
-        advice=_advise(kept, stats.under_thresholds, vocabulary.text_term_count, vocabulary.rare_term_count),
+        advice=[*language.advice, *advice],
         sources=sources,
         skipped_files=causes_by_file(stats.skipped_files),
     )

@@ -9,12 +9,14 @@ from pathlib import Path
 
 import numpy as np
 
+from esa_indexer.analysis.detection import document_notes
 from esa_indexer.analysis.stem_check import check_stems
 from esa_indexer.analysis.surface_forms import extend_forms, forms_of
 from esa_indexer.base.errors import InputError
 from esa_indexer.base.progress import progress_bar
 from esa_indexer.base.rows import Array, runs
 from esa_indexer.building.counting import check_counted, count_sources
+from esa_indexer.building.language import check_dictionaries
 from esa_indexer.building.link_table import LinkTable, page_sources, redirect_source, save_link_table
 from esa_indexer.building.naming import find_replaced
 from esa_indexer.building.report import UpdateReport
@@ -68,8 +70,7 @@ class Update:
     def add(self, sources: list[Source], selection: Selection) -> None:
         """Each replaces the concept that has its key."""
         language = self._analysis.language
-        if language != "en" and any(source.is_dictionary for source in sources):
-            raise InputError(f"wordnet is English, and this index is in {language!r}. Leave it out.")
+        check_dictionaries(sources, language)
         sources = selection.with_wikis_marked(sources, language)
         self._shards = self._count(sources, [*map(selection.rules_for, sources)], "new")
         check_counted(sources, self._shards)
@@ -109,6 +110,7 @@ class Update:
             skipped=chosen.stats.all_dropped if chosen else {},
             skipped_files=causes_by_file(chosen.stats.skipped_files) if chosen else {},
             seconds=time.perf_counter() - self._started,
+            advice=document_notes([chosen.stats.sample], notes.language) if chosen else [],
         )
 
     def _write(self, remaining: Index, forms: dict[str, Array]) -> dict[str, Array]:

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain
 from typing import NamedTuple
 
 from esa_indexer.building.page_kinds import non_article_kind
 from esa_indexer.index.document import Document
 from esa_indexer.io.names import name_key
 from esa_indexer.sources.paths import DocumentSource
-from esa_indexer.sources.source import Batch, Source
+from esa_indexer.sources.sampling import peek
+from esa_indexer.sources.source import Source
 
 SAMPLE_DOCUMENTS = 1000
 MIN_DOCUMENTS = 200
@@ -71,13 +71,8 @@ def _certain(likenesses: dict[int, _Likeness]) -> list[int]:
 
 def _sample(source: Source) -> tuple[Source, list[Document]]:
     """The first documents, and a source that still has them: an iterator cannot be read again."""
-    batches = source.batches()
-    read: list[Batch] = []
-    documents: list[Document] = []
-    while len(documents) < MIN_DOCUMENTS and (batch := next(batches, None)):
-        read.append(batch)
-        documents += [record for record in batch.parse() if isinstance(record, Document)]
-    return source if source.files else replace(source, batches=lambda: chain(read, batches)), documents
+    peeked, documents = peek(source, lambda documents: len(documents) >= MIN_DOCUMENTS)
+    return source if source.files else peeked, documents
 
 
 def _likeness(documents: Sequence[Document], size: int | None, language: str) -> _Likeness:
