@@ -13,6 +13,7 @@ import click
 from esa_indexer.base.errors import SourceError
 from esa_indexer.io.file_options import FileOptions
 from esa_indexer.io.table import has_table_suffix
+from esa_search.cli.language import checking_language
 from esa_search.cli.opening import open_esa
 from esa_search.cli.options import esa_options, json_option, k_option, reading_options
 from esa_search.cli.output import joined_titles, name_unknown, notice, print_table, shortened
@@ -105,7 +106,7 @@ def command(
             labelled = read_examples(examples, text_column, label_column, options)
         esa = open_esa(**opening)
         scorer = ESAClassifier(esa).fit(*labelled).scorer()
-    given, echoed = tee(given)
+    given, echoed = tee(checking_language(given, esa.language))
     results = scorer.classify(given, k, explain_now=True)
     chunks = _noting_unlabelled(esa, ((list(islice(echoed, len(chunk))), chunk) for chunk in results))
     if as_json:

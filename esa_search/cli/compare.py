@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 import numpy as np
 
+from esa_search.cli.language import check_pair_languages
 from esa_search.cli.opening import open_esa
 from esa_search.cli.options import esa_options, given_text, json_option, k_option, pair_columns_option, reading_options
 from esa_search.cli.output import name_unknown, notice, print_json, print_table
@@ -84,6 +85,7 @@ def _open(
 
 def compare(esa: "ESA | CrossLingualESA", a: str, b: str, k: int, explain: bool, as_json: bool = False) -> None:
     explanation = esa.explain(a, b, k)
+    check_pair_languages([(a, b)], _languages(esa))
     name_unknown([*explanation.unknown_a, *explanation.unknown_b])
     if as_json:
         result = explanation.to_dict()
@@ -118,7 +120,9 @@ def _score_file(esa: "ESA | CrossLingualESA", path: str, reading: dict[str, Any]
 def _scored(esa: "ESA | CrossLingualESA", chunks: Iterable[list[tuple[str, str]]]) -> Iterator[list[list[Any]]]:
     """Columns of first texts, second texts and scores. At the end, it names unknown words behind scores of 0."""
     zero_count, zero_pairs = 0, list[tuple[str, str]]()
-    for pairs in chunks:
+    for position, pairs in enumerate(chunks):
+        if position == 0:
+            check_pair_languages(pairs, _languages(esa))
         scores = esa.relatedness_pairs(pairs)
         yield [[a for a, _ in pairs], [b for _, b in pairs], scores.tolist()]
         zeros = np.flatnonzero(scores == 0)
@@ -127,6 +131,10 @@ def _scored(esa: "ESA | CrossLingualESA", chunks: Iterable[list[tuple[str, str]]
     if unknown := [word for pair in zero_pairs for words in _unknown_words(esa, *pair) for word in words]:
         notice(f"Pairs that score 0: {zero_count:,}. The first {len(zero_pairs)} were read for unknown words.")
         name_unknown(unknown)
+
+
+def _languages(esa: "ESA | CrossLingualESA") -> tuple[str | None, str | None]:
+    return (esa.language, esa.language) if isinstance(esa, ESA) else esa.languages
 
 
 def _unknown_words(esa: "ESA | CrossLingualESA", a: str, b: str) -> tuple[list[str], list[str]]:

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from esa_search.cli.language import check_text_language
 from esa_search.cli.opening import open_esa
 from esa_search.cli.options import encoding_option, esa_options, file_option, given_text, json_option, k_option
 from esa_search.cli.output import as_dicts, name_unknown, notice, print_json, print_table
@@ -34,6 +35,7 @@ def command(text: str | None, k: int, file: str | None, encoding: str | None, as
 
 def look_up(esa: ESA, text: str, k: int, as_json: bool = False) -> None:
     concepts, unknown = esa.concepts(text, k), esa.unknown_words(text)
+    check_text_language(text, esa.language)
     name_unknown(unknown)
     if as_json:
         print_json({"concepts": as_dicts(concepts), "unknown": unknown})

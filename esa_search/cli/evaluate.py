@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from esa_search.cli.language import name_mismatch
 from esa_search.cli.opening import open_esa
 from esa_search.cli.options import (
     RECIPE_HELP,
@@ -85,6 +86,8 @@ def command(
         print_table(
             header, [(name, recipe, *_cells(result)) for name, recipe, result in results], {"Pairs", "Coverage"}
         )
+    for one, (result, *_) in zip(sets, grid, strict=True):
+        name_mismatch(f"texts in {one.name}", result.other_language, opened[0].language)
     if plot:
         save_scatter(plot, sets, names, grid)
 

@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from esa_search.cli.concepts import print_concepts
+from esa_search.cli.language import check_text_language
 from esa_search.cli.opening import open_esa
 from esa_search.cli.options import encoding_option, esa_options, file_option, given_text, json_option, k_option
 from esa_search.cli.output import as_dicts, name_unknown, notice, print_json, print_table
@@ -41,6 +42,7 @@ def command(
 
 def show_related_words(esa: ESA, text: str, k: int, as_json: bool = False) -> None:
     words, unknown = esa.related_words(text, k), esa.unknown_words(text)
+    check_text_language(text, esa.language)
     name_unknown(unknown)
     if as_json:
         print_json({"words": as_dicts(words), "unknown": unknown})

@@ -9,6 +9,7 @@ import click
 from click.core import ParameterSource
 
 from esa_search.cli.build_report import print_skipped_files, print_update
+from esa_search.cli.language import check_text_language, checking_language, name_mismatch
 from esa_search.cli.opening import open_esa
 from esa_search.cli.options import (
     combined,
@@ -90,7 +91,7 @@ def command() -> None:
 @click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
 @_collection_option
 @click.option("--overwrite", is_flag=True, help="Replace a collection that is already there.")
-@click.option("--language", metavar="CODE", help="Picks the stemmer for BM25. [default: the index's, else en]")
+@click.option("--language", metavar="CODE", help="Picks the stemmer for BM25. [default: detected, else the index's]")
 @table_options
 @reading_options
 @esa_options
@@ -120,10 +121,13 @@ def index(
         options["index_name"] = opening.pop("index_name")
     esa = open_esa(**opening)
     made = Collection.build(list(sources), collection, esa, trust=opening["trust"], **columns, **reading, **options)
+    if made.language != esa.language:
+        name_mismatch("the documents", made.language, esa.language)
     if as_json:
         print_json(
             {
                 "collection": made.folder,
+                "language": made.language,
                 "documents": len(made),
                 "skipped": made.skipped,
                 "skipped_files": made.skipped_files,
@@ -131,7 +135,9 @@ def index(
         )
     else:
         skipped = [("Skipped", f"{count:,} ({reason})") for reason, count in made.skipped.items()]
-        print_facts([("Collection", collection), ("Documents", f"{len(made):,}"), *skipped])
+        is_detected = not options["language"] and made.language != (esa.language or "en")
+        language = made.language + " (detected)" * is_detected
+        print_facts([("Collection", collection), ("Language", language), ("Documents", f"{len(made):,}"), *skipped])
         print_skipped_files(made.skipped_files)
 
 
@@ -244,7 +250,9 @@ def query(
     }
     if queries is None:
         text = given_text(text, file, reading["encoding"])
-        _show(_open(collection, opening).search(text, **options), options, as_json)
+        opened = _open(collection, opening)
+        check_text_language(text, _query_language(opened, mode))
+        _show(opened.search(text, **options), options, as_json)
     elif text is None and file is None:
         _search_file(_open(collection, opening), queries, reading | {"column": text_column}, options, as_json)
     else:
@@ -278,6 +286,11 @@ def _open(folder: str, opening: dict[str, Any]) -> Collection:
     path = Path(folder).expanduser()
     _, origin = open_collection_index(path)
     return Collection(folder, open_origin(path, origin, **given))
+
+
+def _query_language(collection: Collection, mode: str) -> str | None:
+    """BM25 alone makes no use of the index."""
+    return collection.language if mode == "bm25" else collection.esa.language
 
 
 def _show(hits: Sequence[Hit], options: dict[str, Any], as_json: bool) -> None:
@@ -318,7 +331,8 @@ def _search_file(
 ) -> None:
     from esa_search.files import read_texts
 
-    chunks = text_chunks(chain.from_iterable(read_texts(path, **reading)), _QUERY_CHARACTERS)
+    texts = chain.from_iterable(read_texts(path, **reading))
+    chunks = text_chunks(checking_language(texts, _query_language(collection, options["mode"])), _QUERY_CHARACTERS)
     found = (pair for chunk in chunks for pair in zip(chunk, collection.search_batch(chunk, **options), strict=True))
     if as_json:
         write_json_array([{"query": text, "hits": [*map(_as_dict, hits)]}] for text, hits in found)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy import stats
 
+from esa_indexer.analysis.detection import other_language
 from esa_indexer.base.errors import InputError
 from esa_indexer.base.rows import Array
 from esa_search.esa import ESA
@@ -27,6 +28,8 @@ class Evaluation:
     """95%, by a seeded percentile bootstrap over the pairs."""
     pearson_interval: tuple[float, float] | None
     scores: Array = field(repr=False, compare=False)
+    other_language: str | None = None
+    """The language of the first or second texts, if it is plainly not the index's. The figures then mean little."""
 
 
 def evaluate(
@@ -48,9 +51,9 @@ def evaluate(
         values = _correlations(scores, human).tolist()
         if resamples:
             intervals = [(low, high) for low, high in _bootstrap(scores, human, resamples).tolist()]
-    return Evaluation(
-        len(pairs), 1 - int(uncovered) / len(pairs), values[0], values[1], intervals[0], intervals[1], scores
-    )
+    firsts, seconds = (other_language(texts, esa.language, word_list=True) for texts in zip(*pairs, strict=True))
+    coverage = 1 - int(uncovered) / len(pairs)
+    return Evaluation(len(pairs), coverage, values[0], values[1], intervals[0], intervals[1], scores, firsts or seconds)
 
 
 def _correlations(a: Array, b: Array) -> Array:

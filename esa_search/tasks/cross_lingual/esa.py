@@ -61,9 +61,9 @@ class CrossLingualESA:
         if languages is not None and (isinstance(languages, str) or len(languages) != 2):
             raise InputError(f'Give two codes, as in `languages=("en", "es")`, not {languages!r:.60}.')
         a, b = esa_a.knowledge, esa_b.knowledge
-        languages_of_both = languages or (a.index.notes.language, b.index.notes.language)
+        self.languages = languages or (esa_a.language, esa_b.language)
         pairs = align(
-            a, b, alignment, languages_of_both, delimiter=delimiter, header=header, encoding=encoding, sheet=sheet
+            a, b, alignment, self.languages, delimiter=delimiter, header=header, encoding=encoding, sheet=sheet
         )
         self._esas, self._jobs = (esa_a, esa_b), esa_a.jobs
         weightings = [
@@ -78,7 +78,7 @@ class CrossLingualESA:
             Interpreter(BorrowingWeighting(own, other, spreader, self._jobs), _CACHE_BYTES)
             for own, other in (weightings, weightings[::-1])
         )
-        self._options: dict[str, Any] = {"recipe": recipe, "spread": spread}
+        self._options: dict[str, Any] = {"recipe": recipe, "spread": spread, "languages": languages}
 
     def __reduce__(self) -> tuple[Any, ...]:
         return partial(type(self), **self._options), (*self._esas, self.titles)

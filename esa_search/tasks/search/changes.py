@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from esa_indexer.analysis.detection import other_language
 from esa_indexer.base.errors import BadIndexError, InputError
 from esa_indexer.building.report import UpdateReport
 from esa_indexer.index.destination import COLLECTION
@@ -16,6 +17,7 @@ from esa_indexer.index.writer import IndexWriter
 from esa_indexer.sources.detect import open_sources
 from esa_indexer.sources.keys import keys_or_titles
 from esa_indexer.sources.named import resolve_names
+from esa_indexer.sources.sampling import sample_sources
 from esa_indexer.sources.source import ReadOptions
 from esa_search.esa import ESA
 from esa_search.knowledge.location import Location
@@ -29,16 +31,25 @@ __all__ = ["ReadOptions", "add", "build", "remove", "sync", "whoosh_location"]
 
 
 def build(
-    sources: Any, folder: Path, esa: ESA, options: ReadOptions, language: str, overwrite: bool, progress: bool
+    sources: Any, folder: Path, esa: ESA, options: ReadOptions, language: str | None, overwrite: bool, progress: bool
 ) -> None:
     with IndexWriter(folder, overwrite, esa.jobs, COLLECTION) as writer:
-        notes = Notes(language=language, fields={TEXT: 1.0})
-        collection = CollectionWriter(writer, folder, esa.interpreter, notes, None, esa.jobs, progress)
+
+        def start(texts: list[str]) -> CollectionWriter:
+            expected = esa.language or "en"
+            notes = Notes(language=language or other_language(texts, expected) or expected, fields={TEXT: 1.0})
+            return CollectionWriter(writer, folder, esa.interpreter, notes, None, esa.jobs, progress)
+
         if isinstance(sources, Location):
-            collection.follow(WhooshSource(sources, options))
+            followed = WhooshSource(sources, options)
+            collection = start([] if language else followed.first_texts())
+            collection.follow(followed)
             collection.commit()
         else:
-            collection.add(open_sources(resolve_names(sources, None, progress), options))
+            opened = open_sources(resolve_names(sources, None, progress), options)
+            opened, texts = (opened, []) if language else sample_sources(opened)
+            collection = start(texts)
+            collection.add(opened)
             collection.commit(options.chosen_columns())
 
 

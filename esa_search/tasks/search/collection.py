@@ -73,7 +73,8 @@ class Collection:
     ) -> "Collection":
         """Index anything that `esa_search.build` reads, or a Whoosh index. A failure leaves `folder` as it was.
 
-        `esa` defaults to `ESA()`, and `language`, which picks the stemmer for BM25, to that of its index.
+        `esa` defaults to `ESA()`, and `language`, which picks the stemmer for BM25, to that of its index,
+        unless the documents are plainly in another.
         `index_name` and `trust` are for a source that is a Whoosh index.
         """
         from esa_search.tasks.search import changes
@@ -83,7 +84,7 @@ class Collection:
             title_column, text_column, group_by, id_column=id_column, alias_column=alias_column, keep=keep,
             delimiter=delimiter, header=header, encoding=encoding, sheet=sheet, keeps_all=True,
         )  # fmt: skip
-        language = language_code(language or esa.knowledge.index.notes.language or "en")
+        language = language and language_code(language)
         followed = changes.whoosh_location(sources, index_name, trust)
         changes.build(followed or sources, path, esa, options, language, overwrite, progress)
         built = cls(path, esa)
@@ -108,6 +109,11 @@ class Collection:
     def skipped_files(self) -> dict[str, str]:
         """Each file that the build passed over, and why."""
         return dict(self._searcher.origin.get("skipped_files", {}))
+
+    @property
+    def language(self) -> str:
+        """The code that picks the stemmer for BM25."""
+        return self._searcher.index.notes.language or "en"
 
     @property
     def has_keys(self) -> bool:

@@ -22,6 +22,7 @@ from esa_indexer.io.cells import as_text
 from esa_indexer.io.names import find_column, list_columns
 from esa_indexer.sources.documents.layout import as_names
 from esa_indexer.sources.documents.records import clean_key, opening_words
+from esa_indexer.sources.sampling import ENOUGH_DOCUMENTS
 from esa_indexer.sources.source import ReadOptions
 from esa_search.knowledge.fields import choose_fields, stored_fields, unique_field
 from esa_search.knowledge.location import Location, locate
@@ -74,6 +75,10 @@ class WhooshSource:
                         for doc in range(start, min(start + _DOCUMENTS_AT_ONCE, len(own)))
                     ]
             first += entry.live_count
+
+    def first_texts(self) -> list[str]:
+        batches = self.documents(np.arange(min(ENOUGH_DOCUMENTS, self.index.doc_count)))
+        return [document.text for batch in batches for _, document in batch if document]
 
     @cached_property
     def _fields(self) -> "_Fields":

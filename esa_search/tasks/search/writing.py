@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from esa_indexer.analysis import make_analyzer
+from esa_indexer.analysis.detection import document_notes
 from esa_indexer.analysis.stem_check import record_stems
 from esa_indexer.base.errors import SourceError
 from esa_indexer.base.progress import progress_bar
@@ -142,6 +143,7 @@ class CollectionWriter:
             skipped=dict(self.skipped),
             skipped_files=files,
             seconds=time.perf_counter() - self._started,
+            advice=document_notes([self._passages.sample], self._interpreter.knowledge.index.notes.language),
         )
 
     def _write(self, batches: Iterable[list[Entry]]) -> None:
