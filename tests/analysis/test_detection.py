@@ -32,6 +32,7 @@ NOT_FOREIGN = {
     "logs": [f"2024-05-01 12:00:{n} INFO kernel: usb 1-{n} /dev/sda{n} mounted, uid=0" for n in range(60)],
     "code": Path(detection.__file__).read_text("utf-8").splitlines(),
     "filler": ["Lorem ipsum dolor sit amet, consectetur adipiscing elit, sed do eiusmod tempor incididunt ut labore."],
+    "a gloss": ["Minatomirai (みなとみらい駅,みなとみらいえき) is a railway station."],
     "a quotation": [*ENGLISH_TEXTS, "Der Zug fährt ab."],
 }
 

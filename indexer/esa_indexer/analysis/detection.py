@@ -13,7 +13,8 @@ _LEAST_BYTES, _MANY_BYTES = 40, 150
 """Of distinct words, since repeating a few proves nothing."""
 _SURE, _LIKELY = 0.99, 0.9
 """English logs, product lists and made-up words often reach 0.9 for some other language."""
-_LEAST_SHARE = 0.6
+_SHARE_IF_LATIN, _SHARE_OTHERWISE = 0.9, 0.6
+"""Of the bytes. A Japanese name may outweigh its English sentence, and any script may quote Latin words."""
 _LONGEST_NAME = 5
 _CODE = re.compile(r"^-|[\d_/\\@=%<>{}]|[a-z][A-Z]|\w[.(]\w")
 _PAST_LATIN = "\u0370"
@@ -36,9 +37,9 @@ def detect_language(texts: Sequence[str], word_list: bool = False, least_bytes: 
     # What is in another script cannot be stray English.
     is_latin = 2 * sum(letter < _PAST_LATIN for letter in sample) > len(sample)
     bar = _SURE if is_latin and not (word_list and evidence >= _MANY_BYTES) else _LIKELY
-    # Latin is nearly always lorem ipsum, or species and anatomy in an English list.
-    is_plain = found.probability >= bar and found.proportion >= _LEAST_SHARE and code in NAMES and code != "la"
-    return code if is_plain else None
+    is_plain = found.probability >= bar and found.proportion >= (_SHARE_IF_LATIN if is_latin else _SHARE_OTHERWISE)
+    # The Latin language is nearly always lorem ipsum, or species and anatomy in an English list.
+    return code if is_plain and code in NAMES and code != "la" else None
 
 
 def other_language(texts: Sequence[str], expected: str | None, word_list: bool = False) -> str | None:
