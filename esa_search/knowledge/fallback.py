@@ -46,7 +46,7 @@ class Fallback:
             stemmed = ([stems[part] for part in reading if part not in analyzer.stop_words] for reading in own)
             whole = next((reading for reading in stemmed if reading and known.issuperset(reading)), None)
             if (
-                others := self._with_other_accents(terms[place])
+                others := self._with_other_accents(words[place], terms[place])
                 or whole
                 or self._compounds_of(analyzer, words[place], terms[place])
             ):
@@ -74,8 +74,14 @@ class Fallback:
         cuts = range(1, min(_LONGEST_ENDING + 1, len(term) - SHORTEST_PART)) if word.isascii() else ()
         return [(bare,), *compounds, *((term[:-cut],) for cut in cuts)]
 
-    def _with_other_accents(self, term: str) -> list[str]:
-        return self._by_bare_form.get(_bare(term), [])[:1] if self._language != "en" else []
+    def _with_other_accents(self, word: str, term: str) -> list[str]:
+        """Without its accents, a word's end may have been taken for an inflection, so less is cut off first."""
+        stems = [*(_bare(word)[:stop] for stop in range(len(word), len(term), -1)), _bare(term)]
+        return (
+            [self._by_bare_form[stem] for stem in stems if stem in self._by_bare_form][:1]
+            if self._language != "en"
+            else []
+        )
 
     def _compounds_of(self, analyzer: BulkAnalyzer, word: str, term: str) -> list[str]:
         if self._language not in COMPOUNDING or len(term) < SHORTEST_PART:
@@ -103,12 +109,9 @@ class Fallback:
         return {term.decode(): df for term, df in zip(terms, dfs.tolist(), strict=True) if df >= least}
 
     @cached_property
-    def _by_bare_form(self) -> dict[str, list[str]]:
-        """The commonest first."""
-        terms: dict[str, list[str]] = {}
-        for term in sorted(self._dfs, key=self._dfs.__getitem__, reverse=True):
-            terms.setdefault(_bare(term), []).append(term)
-        return terms
+    def _by_bare_form(self) -> dict[str, str]:
+        """The commonest term that has each."""
+        return {_bare(term): term for term in sorted(self._dfs, key=self._dfs.__getitem__)}
 
     @cached_property
     def _forwards(self) -> list[str]:

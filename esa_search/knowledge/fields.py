@@ -139,13 +139,20 @@ def _pick_text(index: Index, prose: list[str]) -> tuple[dict[str, float], bool]:
         others = [name for name, kind in index.fields().items() if _has_words(kind)]
         raise BadIndexError(f"{index} has no text field, only: {_listed(others)}. Choose with `field`.")
     worded = [name for name in prose if _last_word(name) not in _CODE_WORDS] or prose
-    bodies = [name for name in worded if _last_word(name) not in (*_TITLE_NAMES, *_CREDIT_WORDS)]
-    if len(usual := [name for name in bodies if name.lower() in _TEXT_NAMES]) == 1:
+    title = _title_among([name for name in prose if _last_word(name) != "question"])
+    bodies = [name for name in worded if name != title and name.lower() not in _TITLE_NAMES and not _is_credit(name)]
+    sizes = {name: sum(segment.field_lengths.get(name, 0) for segment in index.segments) for name in bodies}
+    usual = [name for name in bodies if name.lower() in _TEXT_NAMES]
+    if len(usual) == 1 and sizes[usual[0]] >= max(sizes.values()):  # and not when most documents lack it
         return {usual[0]: 1.0}, False
     chosen = bodies or worded
     if len(chosen) > 1:
         chosen = [name for name in chosen if not _holds_numbers(index, name)] or chosen
     return dict.fromkeys(chosen, 1.0), len(bodies or prose) > 1
+
+
+def _is_credit(name: str) -> bool:
+    return _last_word(name.removesuffix("name").removesuffix("Name") or name) in _CREDIT_WORDS
 
 
 def _holds_numbers(index: Index, field: str) -> bool:

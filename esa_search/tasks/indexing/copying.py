@@ -2,19 +2,21 @@
 
 import os
 import pickle
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from esa_indexer.base.errors import InputError
 from esa_indexer.base.threads import worker_count
 from esa_indexer.building.link_table import LinkTable, save_link_table
-from esa_indexer.building.update import live_forms
+from esa_indexer.building.update import live_forms, live_stems
 from esa_indexer.index.columns import COLUMNS, CONCEPT_COLUMNS
 from esa_indexer.index.notes import Notes
 from esa_indexer.index.reader import FORMS
 from esa_indexer.index.schema import make_schema, schema_of, text_field
 from esa_indexer.index.segment import Segment
 from esa_indexer.index.writer import IndexWriter
+from esa_indexer.sources.places import read_places
 from esa_search.knowledge.fields import FieldSpec
 from esa_search.knowledge.knowledge_base import KnowledgeBase, OpenOptions
 from esa_search.knowledge.location import locate
@@ -45,6 +47,9 @@ def optimize(
         original = knowledge.index
         if knowledge.fields.has_lead:
             schema, notes = make_schema(knowledge.analyzer), original.notes
+            places = read_places(notes.places, original.folder or folder)
+            ways = {name: os.path.relpath(place, folder.resolve()) for name, place in places.items()}
+            notes = replace(notes, stems=live_stems(notes.stems, original), places=ways)
             writer.add_segment(Segment.read(original))
             save_link_table(writer, LinkTable.read(original))
             if forms := original.attachment(FORMS):

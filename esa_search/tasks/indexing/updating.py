@@ -7,14 +7,14 @@ from typing import Any, Literal
 
 from esa_indexer.base.errors import BuildError, InputError
 from esa_indexer.base.threads import worker_count
-from esa_indexer.building.naming import find_named
+from esa_indexer.building.naming import find_documents, listed_names
 from esa_indexer.building.report import UpdateReport
 from esa_indexer.building.selection import Selection
 from esa_indexer.building.update import Update
 from esa_indexer.index.updater import IndexUpdater
 from esa_indexer.sources.detect import open_sources
-from esa_indexer.sources.keys import keys_or_titles
 from esa_indexer.sources.named import resolve_names
+from esa_indexer.sources.places import read_places
 from esa_indexer.sources.source import ReadOptions
 from esa_search.knowledge.location import locate
 from esa_search.knowledge.starter import is_starter
@@ -43,16 +43,16 @@ def add(
     Columns that were chosen for the index need not be named again. A failure leaves the index as it was.
     """
     selection, jobs = Selection(select), worker_count(jobs)
-    with IndexUpdater(_own_folder(index), jobs) as writer:
+    with IndexUpdater(folder := _own_folder(index), jobs) as writer:
         notes = writer.base.notes
         options = ReadOptions(
             title_column, text_column, group_by, id_column=id_column, alias_column=alias_column, keep=keep,
             delimiter=delimiter, header=header, encoding=encoding, sheet=sheet,
-            earlier_columns=notes.columns, earlier_sources=[*notes.sources],
+            earlier_columns=notes.columns, earlier_places=read_places(notes.places, folder),
         )  # fmt: skip
         update = Update(writer, jobs, progress)
         update.add(open_sources(resolve_names(sources, None, progress), options), selection)
-        return update.commit(options.chosen_columns())
+        return update.commit(options.columns_after_adding())
 
 
 def remove(
@@ -62,10 +62,10 @@ def remove(
 
     `source` narrows the choice to the concepts from one source. `purge` erases them from the files at once.
     """
-    names, jobs = keys_or_titles(keys), worker_count(None)
+    names, jobs = listed_names(keys), worker_count(None)
     with IndexUpdater(_own_folder(index), jobs, purge=purge) as writer:
         update = Update(writer, jobs, progress=True)
-        update.remove(find_named(writer.base, names, source, "concept"))
+        update.remove(find_documents(writer.base, names, source, "concept", writer.base.doc_numbers))
         return update.commit(writer.base.notes.columns, purge)
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from esa_indexer.analysis.detection import other_language
 from esa_indexer.base.errors import BadIndexError, InputError
+from esa_indexer.building.naming import listed_names
 from esa_indexer.building.report import UpdateReport
 from esa_indexer.index.destination import COLLECTION
 from esa_indexer.index.notes import Notes
@@ -15,8 +16,8 @@ from esa_indexer.index.schema import TEXT
 from esa_indexer.index.updater import IndexUpdater
 from esa_indexer.index.writer import IndexWriter
 from esa_indexer.sources.detect import open_sources
-from esa_indexer.sources.keys import keys_or_titles
 from esa_indexer.sources.named import resolve_names
+from esa_indexer.sources.places import read_places
 from esa_indexer.sources.sampling import sample_sources
 from esa_indexer.sources.source import ReadOptions
 from esa_search.esa import ESA
@@ -35,14 +36,14 @@ def build(
 ) -> None:
     with IndexWriter(folder, overwrite, esa.jobs, COLLECTION) as writer:
 
-        def start(texts: list[str]) -> CollectionWriter:
+        def start(texts: list[str], analyzer: Any = None) -> CollectionWriter:
             expected = esa.language or "en"
             notes = Notes(language=language or other_language(texts, expected) or expected, fields={TEXT: 1.0})
-            return CollectionWriter(writer, folder, esa.interpreter, notes, None, esa.jobs, progress)
+            return CollectionWriter(writer, folder, esa.interpreter, notes, None, esa.jobs, progress, analyzer)
 
         if isinstance(sources, Location):
             followed = WhooshSource(sources, options)
-            collection = start([] if language else followed.first_texts())
+            collection = start([] if language else followed.first_texts(), followed.own_analyzer())
             collection.follow(followed)
             collection.commit()
         else:
@@ -57,31 +58,40 @@ def add(sources: Any, folder: Path, esa: ESA, options: ReadOptions, progress: bo
     if whoosh_location(sources):
         raise InputError("A Whoosh index is followed, not added: build a collection from it, and sync that.")
     with _changing(folder, esa, progress) as (collection, notes):
-        options = replace(options, earlier_columns=notes.columns, earlier_sources=[*notes.sources])
+        options = replace(options, earlier_columns=notes.columns, earlier_places=read_places(notes.places, folder))
         collection.add(open_sources(resolve_names(sources, None, progress), options))
-        return collection.commit(options.chosen_columns())
+        return collection.commit(options.columns_after_adding())
 
 
 def remove(keys: Iterable[Any], folder: Path, esa: ESA, source: str | None, purge: bool) -> UpdateReport:
-    names = keys_or_titles(keys)
+    names = listed_names(keys)
     with _changing(folder, esa, True, purge) as (collection, _):
         collection.remove(names, source)
         return collection.commit()
 
 
-def sync(index: Any, folder: Path, esa: ESA, trust: bool, progress: bool) -> UpdateReport:
+def sync(index: Any, folder: Path, esa: ESA, trust: bool, progress: bool) -> tuple[UpdateReport, Location]:
     with _changing(folder, esa, progress) as (collection, notes):
         if not (follows := (notes.collection or {}).get("follows")):
             raise InputError(
                 f"{folder} was not built from a Whoosh index, so it has none to follow. Add to it instead."
             )
-        if index is None and (index := next(iter(places(folder, follows)), None)) is None:
+
+        def opened(place: Any) -> WhooshSource:
+            location = place if isinstance(place, Location) else whoosh_location(place, follows["index_name"], trust)
+            if location is None:
+                raise InputError(f"{place!r:.200} is no Whoosh index. Give its folder, or the open index.")
+            return WhooshSource(location, ReadOptions(**follows["columns"]), follows["text_fields"])
+
+        def is_it(one: WhooshSource) -> bool:
+            """Another application's index may lie where the way now leads."""
+            return one.index.folder == Path(follows["index"]).resolve() or collection.shares_documents_with(one)
+
+        found = filter(is_it, map(opened, places(folder, follows))) if index is None else iter([opened(index)])
+        if (followed := next(found, None)) is None:
             raise BadIndexError(f"{folder} follows {follows['index']}, which cannot be found. Give that index to sync.")
-        location = index if isinstance(index, Location) else whoosh_location(index, follows["index_name"], trust)
-        if location is None:
-            raise InputError(f"{index!r:.200} is no Whoosh index. Give its folder, or the open index.")
-        collection.follow(WhooshSource(location, ReadOptions(**follows["columns"])))
-        return collection.commit()
+        collection.follow(followed)
+        return collection.commit(), followed.location
 
 
 @contextmanager

@@ -171,9 +171,9 @@ class Collection:
         if document is not None:
             raise InputError("Give a document's id or title, or its `key`, but not both.")
         from esa_indexer.building.naming import find_named
-        from esa_indexer.sources.keys import keys_or_titles
+        from esa_indexer.sources.documents.records import clean_key
 
-        docs = find_named(searcher.documents.firsts, keys_or_titles([key]), source, "document", by_title=False)
+        docs = find_named(searcher.documents.firsts, [clean_key(key) or ""], source, "document", by_title=False)
         return searcher.similar(int(docs[0]), request)
 
     def add(
@@ -218,7 +218,8 @@ class Collection:
         from esa_search.tasks.search import changes
 
         given = self._followed if index is None else index
-        return self._after(changes.sync(given, self.folder, self.esa, trust, progress))
+        report, self._followed = changes.sync(given, self.folder, self.esa, trust, progress)
+        return self._after(report)
 
     def refresh(self) -> bool:
         """Move to the newest commits of the collection and of its index; True if either differs."""

@@ -1,5 +1,6 @@
 """Filters on metadata, as terms of the collection's index."""
 
+import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
@@ -19,6 +20,7 @@ from esa_search.tasks.search.layout import FILTERS
 
 _COLUMNS = [KEY, SOURCE, TITLE, URL]
 _LONGEST_VALUE = 80
+_PADDED = re.compile(r"(-?\d+)\.0+|(\d{4}-\d\d-\d\d)[T ]00:00:00")
 _name_key = lru_cache(1024)(name_key)
 
 
@@ -57,10 +59,12 @@ def _is_scalar(value: Any) -> bool:
 
 
 def _term(name: str, value: Any) -> bytes:
-    """A CSV file and a command line have no types, so 7 is "7", and True is "true"."""
+    """A CSV file and a command line have no types, so 7 is "7" and "7.0", True is "true", and midnight is its day."""
     text = unicodedata.normalize("NFC", as_text(value).strip())
     if len(text) > _LONGEST_VALUE:
         text = xxhash.xxh3_128_hexdigest(text.encode())
     elif text in ("True", "TRUE", "False", "FALSE"):
         text = text.lower()
+    elif padded := _PADDED.fullmatch(text):
+        text = padded[1] or padded[2]
     return f"{_name_key(name)}={text}".encode()

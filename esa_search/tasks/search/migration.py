@@ -9,6 +9,7 @@ import numpy as np
 from esa_indexer.base.errors import BuildError
 from esa_indexer.index.destination import COLLECTION
 from esa_indexer.index.reader import Index
+from esa_indexer.index.schema import TEXT
 from esa_indexer.index.updater import IndexUpdater
 from esa_indexer.index.writer import IndexWriter
 from esa_search.scoring.interpreter import Interpreter
@@ -47,6 +48,7 @@ def _in_memory(folder: Path, index: Index, interpreter: Interpreter, jobs: int, 
 
 
 def _copy(writer: IndexWriter, folder: Path, index: Index, interpreter: Interpreter, jobs: int) -> None:
-    collection = CollectionWriter(writer, folder, interpreter, index.notes, None, jobs, progress=True)
+    analyzer = index.schema[TEXT].analyzer if (index.notes.collection or {}).get("keeps_analyzer") else None
+    collection = CollectionWriter(writer, folder, interpreter, index.notes, None, jobs, True, analyzer)
     collection.copy(Documents(index))
     collection.commit()

@@ -105,8 +105,7 @@ def is_own(folder: Path, origin: dict[str, Any], interpreter: Interpreter) -> bo
     if origin["index"] is None:
         is_same = location.place is None
     else:
-        found = places(folder, origin)
-        is_same = not found or (isinstance(location.place, Path) and location.place.resolve() in found)
+        is_same = isinstance(location.place, Path) and location.place.resolve() in places(folder, origin)
     return (
         is_same
         and interpreter.recipe == _recipe(origin)

@@ -17,17 +17,19 @@ from esa_indexer.analysis.stem_check import record_stems
 from esa_indexer.base.errors import SourceError
 from esa_indexer.base.progress import progress_bar
 from esa_indexer.base.rows import Array, runs
-from esa_indexer.building.naming import find_named, find_replaced
+from esa_indexer.building.naming import find_documents, find_replaced, keyless_notes
 from esa_indexer.building.report import UpdateReport
-from esa_indexer.index.columns import DIGEST, PAGE_ID, SOURCE
+from esa_indexer.building.update import live_stems
+from esa_indexer.index.columns import DIGEST, KEY, PAGE_ID, SOURCE
 from esa_indexer.index.document import Document
 from esa_indexer.index.notes import Notes
 from esa_indexer.index.reader import Index
 from esa_indexer.index.schema import TEXT
 from esa_indexer.index.updater import IndexUpdater
 from esa_indexer.index.writer import IndexWriter
-from esa_indexer.sources.keys import KeyCheck
+from esa_indexer.sources.keys import KeyCheck, repeated_key
 from esa_indexer.sources.named import users_files
+from esa_indexer.sources.places import record_places
 from esa_indexer.sources.skipped import UNREADABLE, SkippedFile, causes_by_file, list_causes
 from esa_indexer.sources.source import Redirect, Source, wiki_names
 from esa_search.scoring.interpreter import Interpreter
@@ -52,10 +54,11 @@ class CollectionWriter:
         base: Index | None,
         jobs: int,
         progress: bool,
+        analyzer: Any = None,
     ) -> None:
         self._writer, self._folder, self._interpreter, self._progress = writer, folder, interpreter, progress
         self._started, self._notes, self._origin = time.perf_counter(), notes, dict(notes.collection or {})
-        self._analyzer = base.schema[TEXT].analyzer if base else make_analyzer(notes.language or "en")
+        self._analyzer = base.schema[TEXT].analyzer if base else analyzer or make_analyzer(notes.language or "en")
         self._passages = PassageWriter(writer, self._analyzer, interpreter, jobs)
         self._kept = Documents(base) if base else None
         self._next_id: int = self._origin.get("next_id", 0)
@@ -63,13 +66,16 @@ class CollectionWriter:
         self._read_files: list[Path] = []
         self._deleted: set[int] = set()
         self._replaced: set[int] = set()
-        self._written = 0
+        self._written, self._advice = 0, set[str]()
+        if analyzer is not None:
+            self._origin["keeps_analyzer"] = True
         self.skipped, self.skipped_files = Counter[str](), list[SkippedFile]()
 
     def add(self, sources: Sequence[Source]) -> None:
         """A document replaces the one that has its key."""
         self._write(self._read(sources))
-        self._notes = replace(self._notes, wikis=wiki_names(sources, self._notes.wikis))
+        places = record_places(sources, self._folder, self._notes.places)
+        self._notes = replace(self._notes, wikis=wiki_names(sources, self._notes.wikis), places=places)
         # A cause may quote its file, so that file's permissions count too.
         quoted = [one.file for one in self.skipped_files if one.reason == UNREADABLE and os.path.isfile(one.file)]
         self._read_files += [*users_files(sources), *map(Path, quoted)]
@@ -77,9 +83,9 @@ class CollectionWriter:
             names, causes = ", ".join(one.name for one in sources), list_causes(self.skipped_files)
             raise SourceError(f"There are no documents with text in {names}. {causes}".strip())
 
-    def remove(self, names: Sequence[str], source: str | None) -> None:
+    def remove(self, names: Sequence[Any], source: str | None) -> None:
         assert self._kept is not None
-        self._deleted.update(find_named(self._kept.firsts, names, source, "document").tolist())
+        self._deleted.update(find_documents(self._kept.firsts, names, source, "document", self._kept.ids).tolist())
 
     def follow(self, followed: WhooshSource) -> None:
         """Takes over what is new or changed in the application's index, and drops what it no longer has."""
@@ -90,12 +96,24 @@ class CollectionWriter:
         self._deleted.update(np.flatnonzero((ours != 0) & ~is_current).tolist())
         new, source = np.flatnonzero(~np.isin(theirs_numbered, ours_numbered)), Source(followed.name, lambda: iter(()))
 
+        keys = self._kept.firsts.column(KEY) if self._kept else np.zeros(0, object)
+        by_hand, taken = {*keys[ours == 0].tolist()} - {""}, {*keys[(ours != 0) & is_current].tolist()}
+
+        def is_wanted(document: Document | None) -> bool:
+            if document is None or document.key in by_hand:
+                self.skipped["no text" if document is None else "has the key of a document that you added"] += 1
+                return False
+            if document.key and document.key in taken:
+                raise repeated_key(document.key, followed.index)
+            taken.add(document.key)
+            return True
+
         def batches() -> Iterator[list[Entry]]:
             with progress_bar("Indexing", len(new), " documents", self._progress) as advance:
                 for batch in followed.documents(new):
-                    self.skipped.update("no text" for _, document in batch if document is None)
-                    entries = [Entry(self._new_id(), source.name, one, int(theirs[doc])) for doc, one in batch if one]
-                    yield self._replacing(source, entries, is_current)
+                    wanted = [(doc, one) for doc, one in batch if is_wanted(one) and one]
+                    entries = [Entry(self._new_id(), source.name, one, int(theirs[doc])) for doc, one in wanted]
+                    yield self._replacing(source, entries)
                     advance(len(batch))
 
         self._write(batches())
@@ -103,7 +121,11 @@ class CollectionWriter:
         self._origin["follows"] = describe_place(self._folder, followed.index) | {
             "index_name": followed.location.index_name,
             "columns": followed.options.chosen_columns(),
+            "text_fields": followed.text_fields,
         }
+
+    def shares_documents_with(self, followed: WhooshSource) -> bool:
+        return not self._kept or bool(np.isin(self._kept.firsts.column(DIGEST), followed.digests()).any())
 
     def copy(self, documents: Documents) -> None:
         """Writes them again, each with its id."""
@@ -124,7 +146,8 @@ class CollectionWriter:
         if kept is not None and isinstance(writer, IndexUpdater):
             writer.delete(kept.rows_to_delete(deleted))
             self._sources -= Counter(kept.firsts.column(SOURCE, deleted).tolist())
-            has_changed |= writer.purges
+            if writer.purges:
+                has_changed, notes = True, replace(notes, stems=live_stems(notes.stems, writer.remaining()))
         else:
             has_changed, notes = True, replace(notes, stems=record_stems(notes.language or "en", self._passages.sample))
         files = causes_by_file(self.skipped_files)
@@ -143,7 +166,8 @@ class CollectionWriter:
             skipped=dict(self.skipped),
             skipped_files=files,
             seconds=time.perf_counter() - self._started,
-            advice=document_notes([self._passages.sample], self._interpreter.knowledge.index.notes.language),
+            advice=document_notes([self._passages.sample], self._interpreter.knowledge.index.notes.language)
+            + sorted(self._advice),
         )
 
     def _write(self, batches: Iterable[list[Entry]]) -> None:
@@ -174,14 +198,14 @@ class CollectionWriter:
                     yield self._replacing(source, entries)
                     advance(batch.size)
 
-    def _replacing(self, source: Source, entries: list[Entry], spared: Array | None = None) -> list[Entry]:
-        """Deletes the documents that `entries` replace, unless they are `spared`, and passes their ids on."""
+    def _replacing(self, source: Source, entries: list[Entry]) -> list[Entry]:
+        """Deletes the documents that `entries` replace, and passes their ids on."""
         if not self._kept:
             return entries
-        new = [entry.document for entry in entries]
-        replaced = find_replaced(self._kept.firsts, source, [one.key for one in new], [one.title for one in new])
-        for position, doc in enumerate(replaced):
-            if doc is not None and doc not in self._replaced and not (spared is not None and spared[doc]):
+        keys, titles = [one.document.key for one in entries], [one.document.title for one in entries]
+        self._advice.update(keyless_notes(self._kept.firsts, source, keys, titles))
+        for position, doc in enumerate(find_replaced(self._kept.firsts, source, keys, titles)):
+            if doc is not None:
                 self._deleted.add(doc)
                 self._replaced.add(doc)
                 entries[position] = entries[position]._replace(id=int(self._kept.ids[doc]))

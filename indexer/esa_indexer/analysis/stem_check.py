@@ -1,7 +1,8 @@
 """Notices when the installed stemmer no longer gives the stems that an index holds."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import compress
 from typing import Any
 
 import Stemmer
@@ -28,6 +29,14 @@ def record_stems(language: str, text: str) -> dict[str, str] | None:
         return None
     sample = " ".join(sorted({*filter(str.isalpha, text.lower().split()), *_KNOWN_TO_CHANGE}))
     return {"stemmer": stemmer, "release": Stemmer.version(), "words": sample, "digest": _digest(stemmer, sample)}
+
+
+def narrowed_stems(record: dict[str, str], are_wanted: Callable[[list[str]], list[bool]]) -> dict[str, str]:
+    """The record, for only those of its words whose stems `are_wanted`."""
+    words = record["words"].split()
+    wanted = compress(words, are_wanted(Stemmer.Stemmer(record["stemmer"], 0).stemWords(words)))
+    sample = " ".join(sorted({*wanted, *_KNOWN_TO_CHANGE}))
+    return record | {"words": sample, "digest": _digest(record["stemmer"], sample)}
 
 
 def check_stems(record: dict[str, Any], where: str) -> None:

@@ -90,7 +90,7 @@ def token_rewritings(language: str) -> list[tuple[str, str]]:
     is_identifier = r"(?=\w{0,40}[a-z][A-Z][a-z])(?:(?<=#)|(?=[a-z]{3}|\w{12}|(?:[A-Z][a-z]+){3}))"
     name = f" ([A-Z][a-z]{{0,{LONGEST_NAME - 1}}})|(?!(?:{_SELDOM_ACRONYMS})$)([A-Z]{{2,{LONGEST_NAME}}})"
     code = rf"(?<=[a-z]-)(?=[a-z]{{0,4}}[0-9])(?!(?<=[a-z]{{3}}-){year})"  # KX-TG1032, but not mid-1990s
-    after_a_letter = rf"(?<![\w-]..)(?:(?<=e-)(?=[a-z])|(?<=[a-z]-)(?=[a-z]{{1,5}}{last}))"  # e-commerce, X-ray
+    after_a_letter = rf"(?<![\w-]..)(?:(?<=e-)(?=[a-z])|(?<=[a-z]-)(?=[a-z]{{1,5}}s?{last}))"  # e-commerce, X-ray
     two_and_two = rf"(?<![\w-]...)(?<=[a-z][io]-)(?=[a-z]{{2}}{last})"  # Wi-Fi, co-op
     rewritings = [
         (rf"(?m)^(?:<|&lt;|(?:{_OTHER_ENTITY})$|(?i:[a-z]{{3,5}}://|www\.)).*", ""),
@@ -98,7 +98,7 @@ def token_rewritings(language: str) -> list[tuple[str, str]]:
         (r"\.(?<=[A-Za-z]\.)", ""),
         # The whole word stays, for those who write it in one case. Its copy is cut at the capitals.
         (rf"{_START}{is_identifier}([A-Za-z0-9]{{4,64}}){_END}", "\\1 \\1\x02"),
-        (r"([A-Z])(?:(?<=[a-z0-9].)|(?<=[A-Z].)(?=[a-z]))(?=\w*\x02)", r" \1"),
+        (r"([A-Z])(?:(?<=[a-z0-9].)|(?<=[A-Z].)(?=[a-z]))(?=\w{0,64}+\x02)", r" \1"),
         (f"(?m)^(?:{name})$", NAME_MARK + r"\1\2"),
         (rf"(?i){first}([a-z]{{4,20}})-(?!{year})([0-9]+){_END}", r"\1 \1\2"),  # COVID-19
         (f"(?i)-(?:{code}|{after_a_letter}|{two_and_two})", ""),

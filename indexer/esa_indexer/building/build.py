@@ -28,6 +28,7 @@ from esa_indexer.index.schema import make_schema
 from esa_indexer.index.writer import IndexWriter
 from esa_indexer.sources.detect import open_sources
 from esa_indexer.sources.named import default_index, resolve_names, users_files
+from esa_indexer.sources.places import record_places
 from esa_indexer.sources.source import ReadOptions, wiki_names
 
 PathLike = str | os.PathLike[str]
@@ -119,7 +120,12 @@ def build(
 
         kept, stems = concepts_by_source(shards, chosen), record_stems(language, chosen.stats.sample)
         notes = Notes(
-            language=language, sources=kept, wikis=wiki_names(opened), stems=stems, columns=options.chosen_columns()
+            language=language,
+            sources=kept,
+            wikis=wiki_names(opened),
+            places=record_places(opened, folder),
+            stems=stems,
+            columns=options.chosen_columns(),
         )
         size = writer.commit(make_schema(analyzer), notes, users_files(opened))
 

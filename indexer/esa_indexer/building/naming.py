@@ -5,15 +5,18 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
+from esa_indexer.base.checks import is_no_list
 from esa_indexer.base.errors import InputError
 from esa_indexer.base.rows import Array
 from esa_indexer.index.columns import KEY, SOURCE, TITLE
 from esa_indexer.index.reader import Index
-from esa_indexer.io.compression import plain_name
 from esa_indexer.io.names import label_key
+from esa_indexer.sources.documents.records import clean_key
+from esa_indexer.sources.places import read_places
 from esa_indexer.sources.source import Source
 
 _MOST_LISTED = 5
@@ -28,13 +31,15 @@ def find_replaced(index: Index, source: Source, keys: Sequence[str | None], titl
         dict(zip(found.tolist(), index.column(name, found), strict=True)) for name in (SOURCE, TITLE)
     )
 
+    places = read_places(index.notes.places, index.folder) if index.folder and len(found) else {}
+
     def replaced(key: str, title: str) -> int | None:
         docs = by_key[key]
         if own := [doc for doc in docs if source_of[doc] == source.name]:
             return own[0]
-        if source.folder and os.path.isfile(source.folder / _PART.sub("", key)):
-            # 2024/january.md is no new version of 2023/january.md, but may be of a file that was added by itself.
-            docs = [doc for doc in docs if source_of[doc] == plain_name(Path(key)).stem]
+        # 2024/january.md is no new version of 2023/january.md, but it is of itself, once added alone.
+        if source.place and (file := _file_of(source.place, key)):
+            docs = [doc for doc in docs if places.get(source_of[doc]) == file]
         # A wiki's page numbers are not the user's, whose row 12 is no new version of Anarchism.
         docs = [
             doc for doc in docs if title_of[doc] == title or not (source.is_wiki or source_of[doc] in index.notes.wikis)
@@ -47,6 +52,29 @@ def find_replaced(index: Index, source: Source, keys: Sequence[str | None], titl
         return next(iter(docs), None)
 
     return [replaced(key, title) if key in by_key else None for key, title in zip(keys, titles, strict=True)]
+
+
+def listed_names(names: Any) -> list[Any]:
+    """Keys or titles as text, and results as they are."""
+    if is_no_list(names) or _is_result(names):
+        raise InputError(f"Give a list of keys or titles, not a single {type(names).__name__}: [{names!r:.60}].")
+    return [name if _is_result(name) else clean_key(name) or "" for name in names]
+
+
+def find_documents(index: Index, names: Sequence[Any], source: str | None, noun: str, ids: Array) -> Array:
+    """For what `listed_names` gave. `ids` are those that results have, by document."""
+    results = [name for name in names if not isinstance(name, str)]
+    found = set(find_named(index, [name for name in names if isinstance(name, str)], source, noun).tolist())
+    by_key = _grouped(index, KEY, [one.key for one in results if one.key])
+    by_title = _grouped(index, TITLE, [one.title for one in results if not one.key])
+    for one in results:
+        docs = np.array((by_key.get(one.key) if one.key else by_title.get(one.title)) or [], np.int64)
+        docs = docs[(index.column(SOURCE, docs) == (one.source or "")) & (index.column(KEY, docs) == (one.key or ""))]
+        # Without a key, only the id tells it from a namesake.
+        if len(docs := docs if one.key and len(docs) == 1 else docs[ids[docs] == one.id]) != 1:
+            raise InputError(f"{index} has changed, and no longer has the {noun} {one.title!r:.200} as it was found.")
+        found.add(int(docs[0]))
+    return np.array(sorted(found), np.int64)
 
 
 def find_named(index: Index, names: Sequence[str], source: str | None, noun: str, by_title: bool = True) -> Array:
@@ -70,6 +98,16 @@ def find_named(index: Index, names: Sequence[str], source: str | None, noun: str
                     f"{name!r:.200} stands in several sources of {index}: {_listed(sources)}. Choose with `source`."
                 )
     return np.array(sorted({doc for docs in found.values() for doc in docs}), np.int64)
+
+
+def _is_result(value: Any) -> bool:
+    return all(hasattr(value, name) for name in ("id", "key", "title", "source"))
+
+
+def _file_of(place: Path, key: str) -> Path | None:
+    """The file that a source's key stands for, if it is a path."""
+    name = _PART.sub("", key)
+    return place if place.name == name else place / name if os.path.isfile(place / name) else None
 
 
 def _not_from_wikis(index: Index, docs: list[int]) -> list[int]:
@@ -98,3 +136,13 @@ def _listed(values: Iterable[str | None]) -> str:
     distinct = list(dict.fromkeys(values))
     more = f" and {len(distinct) - _MOST_LISTED:,} more" if len(distinct) > _MOST_LISTED else ""
     return ", ".join(f"{value!r:.200}" for value in distinct[:_MOST_LISTED]) + more
+
+
+def keyless_notes(index: Index, source: Source, keys: Sequence[str | None], titles: Sequence[str]) -> list[str]:
+    """Says so if new documents with keys look like new versions of some that have none, as all of format 1."""
+    docs = index.find(TITLE, [title for key, title in zip(keys, titles, strict=True) if key])
+    if not ((index.column(SOURCE, docs) == source.name) & (index.column(KEY, docs) == "")).any():
+        return []
+    return [
+        f"{source.name} has earlier documents with the same titles and no keys. They stay: remove them, or build again."
+    ]

@@ -67,7 +67,7 @@ class UpdateReport:
     skipped_files: dict[str, str]
     seconds: float
     advice: list[str] = field(default_factory=list)
-    """Says so if the new documents are plainly in another language than the index."""
+    """Such as that the new documents are plainly in another language than the index."""
 
 
 def make_report(

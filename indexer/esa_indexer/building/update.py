@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from esa_indexer.analysis.detection import document_notes
-from esa_indexer.analysis.stem_check import check_stems
+from esa_indexer.analysis.stem_check import check_stems, narrowed_stems
 from esa_indexer.analysis.surface_forms import extend_forms, forms_of
 from esa_indexer.base.errors import InputError
 from esa_indexer.base.progress import progress_bar
@@ -18,7 +18,7 @@ from esa_indexer.base.rows import Array, runs
 from esa_indexer.building.counting import check_counted, count_sources
 from esa_indexer.building.language import check_dictionaries
 from esa_indexer.building.link_table import LinkTable, page_sources, redirect_source, save_link_table
-from esa_indexer.building.naming import find_replaced
+from esa_indexer.building.naming import find_replaced, keyless_notes
 from esa_indexer.building.report import UpdateReport
 from esa_indexer.building.segments import SegmentBuilder
 from esa_indexer.building.selection import (
@@ -38,6 +38,7 @@ from esa_indexer.index.schema import OUTGOING, TEXT, make_schema
 from esa_indexer.index.segment import Segment
 from esa_indexer.index.updater import IndexUpdater
 from esa_indexer.sources.named import users_files
+from esa_indexer.sources.places import record_places
 from esa_indexer.sources.skipped import causes_by_file
 from esa_indexer.sources.source import Source, wiki_names
 
@@ -58,6 +59,7 @@ class Update:
         self._analysis = Analysis.of(notes.language or "en", self._analyzer)
         self._table = LinkTable.read(self._base)
         self._shards: list[ShardFile] = []
+        self._advice: set[str] = set()
         self._selection = Selection()
         self._chosen: ChosenConcepts | None = None
         self._deleted = np.zeros(0, np.int64)
@@ -79,6 +81,7 @@ class Update:
         for number, file in enumerate(self._shards):
             keys, titles = (Shard(file.path).column(name, self._chosen.kept_in_shard(number)) for name in (KEY, TITLE))
             replaced.update(find_replaced(self._base, file.source, keys, titles))
+            self._advice.update(keyless_notes(self._base, file.source, keys, titles))
         self._deleted = np.array(sorted(doc for doc in replaced if doc is not None), np.int64)
 
     def commit(self, columns: dict[str, object], purge: bool = False) -> UpdateReport:
@@ -97,7 +100,8 @@ class Update:
         sources = [file.source for file in self._shards]
         notes = replace(
             base.notes, sources=dict(counts), wikis=wiki_names(sources, base.notes.wikis), columns=columns,
-            revision=secrets.token_hex(8),
+            places=record_places(sources, Path(str(base)), base.notes.places), revision=secrets.token_hex(8),
+            stems=live_stems(base.notes.stems, remaining) if purge else base.notes.stems,
         )  # fmt: skip
         writer.commit(make_schema(self._analyzer), notes, users_files(sources))
         new, gone = sum(added.values()), len(self._deleted)
@@ -110,7 +114,7 @@ class Update:
             skipped=chosen.stats.all_dropped if chosen else {},
             skipped_files=causes_by_file(chosen.stats.skipped_files) if chosen else {},
             seconds=time.perf_counter() - self._started,
-            advice=document_notes([chosen.stats.sample], notes.language) if chosen else [],
+            advice=document_notes([chosen.stats.sample], notes.language) + sorted(self._advice) if chosen else [],
         )
 
     def _write(self, remaining: Index, forms: dict[str, Array]) -> dict[str, Array]:
@@ -158,6 +162,11 @@ class Update:
         (folder := self._writer.workspace.scratch / name).mkdir()
         rules = rules or [_KEEP_ALL] * len(sources)
         return count_sources(sources, rules, self._analysis, folder, self._jobs, None, self._progress).shards
+
+
+def live_stems(record: dict[str, str] | None, index: Index) -> dict[str, str] | None:
+    """Without the sampled words that only deleted documents had."""
+    return record and narrowed_stems(record, lambda stems: index.has(TEXT, [stem.encode() for stem in stems]).tolist())
 
 
 def live_forms(index: Index, forms: dict[str, Array]) -> dict[str, Array]:

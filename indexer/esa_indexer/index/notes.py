@@ -20,6 +20,8 @@ class Notes:
     """How many concepts each gave."""
     wikis: list[str] = field(default_factory=list)
     """Those of the sources that are wikis."""
+    places: dict[str, str] = field(default_factory=dict)
+    """The way to each of the sources that is a user's file or folder."""
     stems: dict[str, str] | None = None
     """What `record_stems` gave."""
     fields: dict[str, float] | None = None

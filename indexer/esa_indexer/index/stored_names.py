@@ -1,7 +1,8 @@
 """Reads a title, a URL, a key and other values from a document that any application may have stored."""
 
 from collections.abc import Callable
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
+from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 from uuid import UUID
 
@@ -67,6 +68,10 @@ def _without_class(value: Any) -> Any:
         state = value.made_from[0]
         packed = state.encode("utf-8", "surrogateescape") if isinstance(state, str) else state  # by Python 2
         return str(_DATES[value.stands_for](packed))
+    if value.stands_for.startswith("pathlib."):
+        return str(PurePosixPath(*value.made_from))
+    if value.stands_for == "datetime.timedelta":
+        return str(timedelta(*value.made_from))
     if value.stands_for == "uuid.UUID":
         return str(UUID(int=vars(value)["int"]))
     # A subclass of str is pickled as its text, which is given to `__new__` alone.

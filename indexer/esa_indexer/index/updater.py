@@ -1,6 +1,8 @@
 """Changes an index in place."""
 
+import os
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -83,11 +85,15 @@ class IndexUpdater(IndexWriter):
     def _open_base(self) -> None:
         self.base = Index(self._folder)
         self._kept, self._attachments = self.base.segments, self.base.attachment_names()
-        self._base_mode = max(self._folder.glob("_*.toc"), key=lambda toc: toc.stat().st_mtime_ns).stat().st_mode
+        self._base_state = max(map(os.stat, self._folder.glob("_*.toc")), key=lambda state: state.st_mtime_ns)
 
-    def _file_mode(self, mask: int) -> int:
+    def _share(self, mask: int, path: Path) -> None:
         """Whoever could read the index still can, unless a new source is private."""
-        return self._base_mode & mask & 0o666 | 0o600
+        state = self._base_state
+        path.chmod(state.st_mode & mask & 0o666 | 0o600)
+        for owner in ((-1, state.st_gid), (state.st_uid, -1)) if hasattr(os, "chown") else ():
+            with suppress(OSError):  # only root may give a file away
+                os.chown(path, *owner)
 
 
 def _check_same_fields(base: Index, schema: Any) -> None:

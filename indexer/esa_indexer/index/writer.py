@@ -59,7 +59,7 @@ class IndexWriter:
             self._check_destination()  # before a lock file appears in what may by now be another's folder
             self._folder.mkdir(mask, parents=True, exist_ok=True)
             self._lock()
-        commit(staging, self._folder, schema, self._segments, self._attachments, self._file_mode(mask))
+        commit(staging, self._folder, schema, self._segments, self._attachments, partial(self._share, mask))
         return size
 
     def _begin(self) -> None:
@@ -73,9 +73,9 @@ class IndexWriter:
         self._is_locked = True
         self._check_destination()  # another writer may just have finished
 
-    def _file_mode(self, mask: int) -> int | None:
-        # The staging folder was made under the umask.
-        return None if mask == 0o777 else self.workspace.segments.stat().st_mode & mask & 0o666
+    def _share(self, mask: int, path: Path) -> None:
+        if mask != 0o777:
+            path.chmod(path.stat().st_mode & mask)
 
     def _write(self, segment: Segment) -> SegmentEntry:
         staging, threads = self.workspace.segments, self._threads

@@ -49,4 +49,6 @@ def _parse(lines: bytes, url_prefix: str | None) -> Iterator[Record]:
 
 def _spell_out(counts: dict[str, int]) -> str:
     # A stop word such as IT or A is a name only in some surroundings.
-    return "".join([f"The {word}, " * count if word.isupper() else f"{word} " * count for word, count in counts.items()])
+    return "".join(
+        [f"The {word}, " * count if word.isupper() else f"{word} " * count for word, count in counts.items()]
+    )

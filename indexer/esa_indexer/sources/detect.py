@@ -13,6 +13,7 @@ from esa_indexer.sources.documents.layout import maps_titles_to_texts
 from esa_indexer.sources.documents.python_objects import is_collection, is_langchain_document, open_objects
 from esa_indexer.sources.documents.tables import TABLE
 from esa_indexer.sources.paths import FileGroup, FileGrouper, open_group
+from esa_indexer.sources.places import named_apart
 from esa_indexer.sources.source import ReadOptions, Record, Source
 
 EXPECTED = "Give paths, (title, text) pairs, dicts, LangChain documents, or a pandas, polars or pyarrow table."
@@ -26,7 +27,7 @@ def open_sources(inputs: Any, options: ReadOptions) -> list[Source]:
         parts += grouper.add(part) if isinstance(part, Path) else [part]
     if not parts:
         raise InputError(f"There is nothing to build from: the list is empty. {EXPECTED}")
-    sources = [_open(part, options) for part in parts]
+    sources = named_apart([_open(part, options) for part in parts], options.earlier_places)
     return sources if options.group_by is None else _grouped(parts, sources, options.group_by)
 
 

@@ -16,6 +16,7 @@ from esa_indexer.sources.documents.tables import TABLE
 from esa_indexer.sources.documents.text_files import text_batches
 from esa_indexer.sources.formats import DumpFormat, SourceFile, total_size, without_numbers
 from esa_indexer.sources.listing import Listing, list_file, list_folder
+from esa_indexer.sources.places import earlier_folder
 from esa_indexer.sources.skipped import READ_ERRORS, SkippedFile, printable, skipped_file
 from esa_indexer.sources.source import Batch, ReadOptions, Record, Source
 
@@ -115,20 +116,18 @@ def _open_documents(group: FileGroup, options: ReadOptions) -> Source:
     if named and len(paths) == 1 and not group.has_columns and not group.folder:
         raise InputError(f"{paths[0]} is read as one text and has no such columns. If it is a table, name it .csv.")
     folder = group.folder or (paths[0].parent if len(paths) > 1 else None)
-    root = Path(os.path.abspath(folder or paths[0].parent))
-    name = root.name if folder else plain_name(paths[0]).stem
+    given = folder or paths[0].parent
+    root, prefix = given.resolve(), Path()
+    name = Path(os.path.abspath(folder)).name if folder else plain_name(paths[0]).stem
     # A file in a folder that was indexed earlier keeps its key, however it is named now.
-    for above in (root, *root.parents) if group.folder or not group.has_columns else ():
-        if printable(above.name) in options.earlier_sources:
-            root = folder = above
-            name = above.name
-            break
+    if (group.folder or not group.has_columns) and (earlier := earlier_folder(root, options.earlier_places)):
+        root, prefix, folder, name = earlier, root.relative_to(earlier), earlier, earlier.name
     return DocumentSource(
         printable(name) or "documents",
-        partial(_document_batches, group.files, root, options),
+        partial(_document_batches, group.files, given, prefix, options),
         paths,
         total_size(paths),
-        folder=folder and root,
+        place=None if wiki else root if folder else root / paths[0].name,
         group=group,
         options=options,
         language=wiki and language_code(wiki),
@@ -137,13 +136,13 @@ def _open_documents(group: FileGroup, options: ReadOptions) -> Source:
     )
 
 
-def _document_batches(files: Sequence[SourceFile], root: Path, options: ReadOptions) -> Iterator[Batch]:
+def _document_batches(files: Sequence[SourceFile], folder: Path, prefix: Path, options: ReadOptions) -> Iterator[Batch]:
     for are_tables, run in groupby(files, lambda file: file.format is TABLE):
         if are_tables:
             for file in run:
                 yield from _table_batches(file, options)
         else:
-            yield from text_batches(run, root, options.encoding)
+            yield from text_batches(run, lambda path: prefix / os.path.relpath(path, folder), options.encoding)
 
 
 def _table_batches(file: SourceFile, options: ReadOptions) -> Iterable[Batch]:

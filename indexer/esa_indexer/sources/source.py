@@ -1,6 +1,6 @@
 """What a source hands to the build."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from pathlib import Path
 from typing import Any, Literal
@@ -12,7 +12,7 @@ from esa_indexer.io.file_options import FileOptions
 
 BATCH_BYTES = 8 << 20
 """About how much uncompressed text a batch should hold."""
-COLUMN_OPTIONS = "title_column", "text_column", "id_column", "alias_column", "keep"
+COLUMN_OPTIONS = "title_column", "text_column", "id_column", "alias_column", "keep", "group_by"
 
 
 @dataclass(slots=True)
@@ -61,8 +61,8 @@ class Source:
     """Parsing is slow Python work, which needs processes rather than threads."""
     is_dictionary: bool = False
     """Word senses rather than articles; they come already selected."""
-    folder: Path | None = None
-    """For a folder of documents, whose keys are their paths from here."""
+    place: Path | None = None
+    """The folder or file of a user's documents, resolved. A file's key is its path from that folder."""
 
     def __str__(self) -> str:
         return str(self.files[0]) if len(self.files) == 1 else self.name
@@ -94,8 +94,8 @@ class ReadOptions(FileOptions):
     """Where `keep` names none, every column without another role does."""
     earlier_columns: Mapping[str, Any] = field(default_factory=dict)
     """The `chosen_columns` of the index that is being added to. Each holds for a table that has such a column."""
-    earlier_sources: Collection[str] = ()
-    """The names of that index's sources."""
+    earlier_places: Mapping[str, Path] = field(default_factory=dict)
+    """Where that index's sources were, by name."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -107,4 +107,24 @@ class ReadOptions(FileOptions):
     def chosen_columns(self) -> dict[str, Any]:
         """What an index remembers, as plain data."""
         chosen = {name: value for name in COLUMN_OPTIONS if (value := getattr(self, name)) is not None}
-        return {**self.earlier_columns, **plain_value(chosen)}
+        return dict(plain_value(chosen))
+
+    def columns_after_adding(self) -> dict[str, Any]:
+        """The build's choices stand. Further columns join them, but what narrows one addition narrows no other."""
+        earlier, chosen = self.earlier_columns, self.chosen_columns()
+        named = {
+            name: chosen[name]
+            for name in ("title_column", "text_column", "id_column", "alias_column")
+            if chosen.get(name)
+        }
+        if "keep" in chosen and ("keep" in earlier or not self.keeps_all):
+            return named | {
+                **earlier,
+                "keep": [*dict.fromkeys(as_names(earlier.get("keep")) + as_names(chosen["keep"]))],
+            }
+        return named | {**earlier}
+
+
+def as_names(named: Any) -> list[Any]:
+    """Of an option that names one column or several."""
+    return [] if named in (None, "") else [named] if isinstance(named, str | int) else list(named)

@@ -43,6 +43,7 @@ def test_a_clear_choice_is_made(folder, kinds, text, title):
     ("names", "texts", "title"),
     [
         ("title summary date", ["summary"], "title"),
+        ("company_name job_title description", ["company_name", "description"], "job_title"),
         ("title authors", ["authors", "title"], "title"),
         ("question answer url", ["answer", "question"], "question"),
         ("productName description features image_url created_at", ["description", "features"], "productName"),

@@ -171,7 +171,7 @@ def test_the_chosen_columns_hold_for_later_tables(tmp_path):
 
 
 def test_purging_erases_a_concept_from_every_file(tmp_path):
-    folder = build([*random_documents(50), ("Secret", "xylophones")], tmp_path / "index").index
+    folder = build([("Secret", "xylophones"), *random_documents(50)], tmp_path / "index").index
     remove(["Secret"], folder, purge=True)
     assert not [path for path in folder.iterdir() if b"xylophon" in path.read_bytes() or b"Secret" in path.read_bytes()]
 
@@ -213,3 +213,58 @@ def test_the_commands(folder, tmp_path):
     assert json.loads(run("concepts", "roars", "--json").stdout)["concepts"][0]["metadata"] == {"team": "red"}
     assert json.loads(run("remove", "d", "--file", "-", "--json", input="Hen\r\n\r\n").stdout)["removed"] == 2
     assert (run("remove", "d").exit_code, run("remove").exit_code, keys(folder)) == (1, 2, ["c"])
+
+
+def test_sources_with_one_name_are_told_apart(tmp_path):
+    for year in "2023", "2024":
+        (tmp_path / year / "notes").mkdir(parents=True)
+        (tmp_path / year / "notes" / "jan.txt").write_text(f"w{year}")
+        (tmp_path / year / "jan.txt").write_text(f"v{year}")
+        (tmp_path / year / "data.csv").write_text(f"id,title,text\n1,{year},words\n")
+    sources = [tmp_path / year / name for year in ("2023", "2024") for name in ("notes", "data.csv")]
+    folder = build([*sources, tmp_path / "2023" / "jan.txt"], tmp_path / "index").index
+    assert [add(source, folder).replaced for source in (*sources[2:], tmp_path / "2024" / "jan.txt")] == [1, 1, 0]
+    names = "notes", "data", "jan"
+    assert ESA(folder).info()["sources"] == dict.fromkeys([*names, *(f"2024/{name}" for name in names)], 1)
+    assert [len(ESA(folder).concepts(word)) for word in ("w2023", "w2024", "v2023")] == [1, 1, 1]
+
+
+def test_a_folder_that_has_moved_is_still_its_source(tmp_path):
+    (tmp_path / "old" / "notes").mkdir(parents=True)
+    (tmp_path / "old" / "notes" / "a.txt").write_text("words")
+    folder = build(tmp_path / "old" / "notes", tmp_path / "index").index
+    assert add((tmp_path / "old").rename(tmp_path / "new") / "notes" / "a.txt", folder).replaced == 1
+
+
+def test_a_result_stands_for_itself_alone(folder):
+    add([("Cat", "digs"), ("Cat", "bulldozes"), ("d", "letters")], folder)
+    found = ESA(folder).concepts("digs letters")
+    remove(found, folder)
+    assert (ESA(folder).titles, keys(folder)) == (["Cat", "Dog", "Cat"], ["c", "d", ""])
+    with pytest.raises(InputError, match="has changed"):
+        remove([one for one in found if one.title == "d"], folder)
+
+
+def test_one_additions_options_narrow_no_later_one(tmp_path):
+    rows = [{"id": 1, "title": "t", "text": "words", "team": "a", "size": 2}]
+    folder = build(rows, tmp_path / "index", keep="team").index
+    add([{"title": "u", "text": "other", "size": 1}], folder, id_column=False, keep="size")
+    assert (add(rows, folder).replaced, ESA(folder).concepts("words")[0].metadata) == (1, {"team": "a", "size": 2})
+
+
+def test_rows_do_not_silently_miss_their_group(tmp_path):
+    rows = [{"topic": "pets", "text": "cats"}]
+    with pytest.raises(SourceError, match="`group_by=topic`"):
+        add(rows, build(rows, tmp_path / "index", group_by="topic").index)
+
+
+def test_keyless_earlier_versions_are_pointed_out(tmp_path):
+    assert "no keys" in add(ROWS, build([("Cat", "purrs")], tmp_path / "index").index).advice[0]
+
+
+@pytest.mark.skipif(not hasattr(os, "geteuid") or os.geteuid(), reason="needs root")
+def test_an_index_that_root_changes_keeps_its_owner(folder):
+    for path in folder.iterdir():
+        os.chown(path, 1234, 1234)
+    add([("Cow", "moos")], folder)
+    assert {(path.stat().st_uid, path.stat().st_gid) for path in folder.iterdir()} == {(1234, 1234)}

@@ -73,6 +73,14 @@ def test_a_key_is_never_taken_for_a_position(tickets):
             tickets.similar(**options)
 
 
+def test_a_hit_stands_for_itself_and_a_partial_row_is_refused(tickets):
+    tickets.add([("Re: hello", text) for text in ("zorb", "quux", "frob")])
+    assert tickets.remove(tickets.search("quux", 1)).total == 5
+    assert [hit.text for hit in tickets.search("zorb quux frob", mode="bm25")] == ["zorb", "frob"]
+    with pytest.raises(SourceError, match="text column"):
+        tickets.add([{"id": 10, "status": "closed"}])
+
+
 def test_a_collection_can_be_emptied_and_filled_again(tickets):
     tickets.remove(tickets.search("cat bank"))
     assert (len(tickets), tickets.search("cat", where={"status": "open"})) == (0, [])
@@ -90,6 +98,7 @@ def test_a_collection_can_be_emptied_and_filled_again(tickets):
         ({"tags": "pet"}, {"10", "1"}),
         ({"paid": "true"}, {"0"}),
         ({"key": [0, 1]}, {"0", "1"}),
+        ({"year": "2020.0"}, {"10"}),
         ({"status": "Open"}, set()),
         ({"status": []}, set()),
         ({}, {"10", "0", "1"}),
@@ -142,7 +151,7 @@ def test_a_kill_at_any_moment_leaves_one_commit_whole(tickets):
 
 
 def test_purging_erases_a_document_from_every_file(tmp_path, small_esa):
-    collection = Collection.build([*random_documents(50), ("Secret", "xylophones")], tmp_path / "c", small_esa)
+    collection = Collection.build([("Secret", "xylophones"), *random_documents(50)], tmp_path / "c", small_esa)
     collection.remove(["Secret"])
     collection.remove([], purge=True)
     assert not [path for path in collection.folder.iterdir() if b"xylophon" in path.read_bytes()]

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from whoosh import analysis, fields, index
 from whoosh.filedb.filestore import RamStorage
 
-from esa_search import BadIndexError, Collection, InputError
+from esa_search import BadIndexError, Collection, InputError, SourceError
 from esa_search.cli import main
 from support.stock import add, contents, write
 from support.updates import KEYS, WORDS, changes
@@ -121,3 +121,54 @@ def test_the_commands_follow_an_index_that_moved_along(tmp_path, small_index):
     add(index.open_dir(new / "app"), PAGES[1:])
     result = CliRunner().invoke(main, ["search", "sync", "--collection", new / "c", "--json"])
     assert json.loads(result.stdout)["added"] == 1
+
+
+def test_a_users_own_document_wins_over_the_applications(tmp_path, small_esa):
+    collection = Collection.build(write(tmp_path / "app", PAGES, schema()), tmp_path / "c", small_esa)
+    collection.add([{"id": "/vet", "text": "cheese"}])
+    report = collection.sync()
+    assert (counts(report), sum(report.skipped.values()), collection.search("cheese")[0].key) == ((0, 0, 0), 1, "/vet")
+
+
+def test_a_repeated_key_is_named(tmp_path, small_esa):
+    with pytest.raises(SourceError, match="'/vet' stands twice"):
+        Collection.build(write(tmp_path / "app", PAGES * 2, schema()), tmp_path / "c", small_esa)
+
+
+def test_a_field_that_is_filled_later_takes_no_text_away(tmp_path, small_esa):
+    kinds = fields.Schema(
+        id=fields.ID(True, True), description=fields.TEXT(stored=True), content=fields.TEXT(stored=True)
+    )
+    theirs = write(tmp_path / "app", [{"id": "a", "description": "courier"}], kinds)
+    collection = Collection.build(theirs, tmp_path / "c", small_esa)
+    add(theirs, [{"id": "b", "content": "a long parcel text"}])
+    collection.sync()
+    assert [collection.search(word)[0].key for word in ("courier", "parcel")] == ["a", "b"]
+
+
+@pytest.mark.parametrize(
+    ("analyzer", "words"),
+    [
+        (analysis.StemmingAnalyzer(), "news generous generator universe relativity"),
+        (analysis.LanguageAnalyzer("de"), "Versicherungen Lieferung Häuser Rechnungen"),
+    ],
+)
+def test_unstored_words_are_found_as_the_application_finds_them(tmp_path, small_esa, analyzer, words):
+    kinds = fields.Schema(id=fields.NUMERIC(unique=True), body=fields.TEXT(analyzer))
+    write(tmp_path / "app", [{"id": -number, "body": word} for number, word in enumerate(words.split())], kinds)
+    collection = Collection.build(tmp_path / "app", tmp_path / "c", small_esa)
+    for number, word in enumerate(words.split()):
+        assert str(-number) in [hit.key for hit in collection.search(word, mode="bm25")]
+
+
+def test_a_stored_copy_and_keywords(tmp_path, small_esa):
+    kinds = fields.Schema(body=fields.TEXT, raw=fields.STORED, tags=fields.KEYWORD(stored=True, commas=True))
+    write(tmp_path / "app", [{"body": "cat", "raw": "The cat.", "tags": "a b,c"}], kinds)
+    collection = Collection.build(tmp_path / "app", tmp_path / "c", small_esa, text_column="raw")
+    assert [hit.text for hit in collection.search("cat", where={"tags": "a b"})] == ["The cat."]
+
+
+def test_a_collection_that_moves_alone_does_not_follow_a_namesake(tmp_path, small_esa):
+    Collection.build(write(tmp_path / "a" / "app", PAGES[:1], schema()), tmp_path / "a" / "c", small_esa)
+    write(tmp_path / "b" / "app", PAGES[1:], schema())
+    assert counts(Collection((tmp_path / "a" / "c").rename(tmp_path / "b" / "c")).sync()) == (0, 0, 0)

@@ -92,6 +92,13 @@ def test_another_index_or_recipe_is_saved_only_by_a_change(project, tmp_path):
     assert_as_new(Collection(project / "notes"), other, tmp_path)
 
 
+def test_a_search_while_the_index_is_away_does_not_rebind_the_collection(project, tmp_path):
+    (project / "kb").rename(project / "away")
+    before = contents(project / "notes")
+    Collection(project / "notes", ESA(build([("Other", "cat")], tmp_path / "other").index))
+    assert contents(project / "notes") == before
+
+
 def test_an_old_view_of_the_index_does_not_take_the_collection_back(project):
     old = Collection(project / "notes")
     add([("Pony", "A pet that neighs")], project / "kb")

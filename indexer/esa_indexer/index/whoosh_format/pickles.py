@@ -92,7 +92,7 @@ class CarefulUnpickler(pickle._Unpickler):
         self._tuples: dict[int, tuple[int, int, Any]] = {}
 
     def find_class(self, module: str, name: str) -> Any:
-        if (module, name) == ("collections", "defaultdict"):  # as a segment's field lengths are
+        if module == "collections" and name in ("defaultdict", "OrderedDict"):  # as a segment's field lengths are
             return lambda factory=None: {}
         return PLAIN_DATA.get((module, name)) or stand_in(module, name)
 

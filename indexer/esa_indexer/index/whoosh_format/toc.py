@@ -6,7 +6,7 @@ import re
 import secrets
 import shutil
 import struct
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -132,11 +132,11 @@ def commit(
     schema: Any,
     segments: Sequence[SegmentEntry],
     attachments: Mapping[str, str],
-    mode: int | None = None,
+    share: Callable[[Path], object] = lambda path: None,
 ) -> None:
     """Make these segments the index in `folder`. Until the last rename, the old one stands.
 
-    New files wait in `staging`, and get the permissions `mode`. Files that are no longer needed are deleted.
+    New files wait in `staging`, and `share` sets their permissions. Files that are no longer needed are deleted.
     """
     from whoosh.filedb.filestore import FileStorage
     from whoosh.index import TOC
@@ -149,8 +149,8 @@ def commit(
     TOC(schema, [*map(_stock_segment, segments)], generation).write(FileStorage(str(staging)), MAIN)
     toc = staging / f"_{MAIN}_{generation}.toc"
     append_trailer(toc)
-    for path in (*new_files, toc) if mode is not None else ():
-        path.chmod(mode or 0o600)
+    for path in *new_files, toc:
+        share(path)
     for path in new_files:
         _flush(shutil.move(path, folder / path.name))
     unfinished = shutil.move(toc, folder / f"{toc.name}.0")

@@ -6,11 +6,12 @@ from functools import cached_property
 from statistics import fmean, median
 from typing import Any
 
+from esa_indexer.base.errors import SourceError
 from esa_indexer.io.cells import as_text
 from esa_indexer.io.header import ColumnError, ExpectedColumns, Match, holds_numbers
 from esa_indexer.io.names import find_column, list_columns, name_key
 from esa_indexer.io.rows import Row
-from esa_indexer.sources.source import COLUMN_OPTIONS, ReadOptions
+from esa_indexer.sources.source import COLUMN_OPTIONS, ReadOptions, as_names
 
 TITLE_NAMES = ("title", "name", "headline", "heading", "concept", "term", "subject", "filename")
 ID_NAMES = ("id", "docid", "key", "url")
@@ -114,10 +115,6 @@ def named_text_columns(options: ReadOptions) -> list[Any]:
     return as_names(options.text_column)
 
 
-def as_names(named: Any) -> list[Any]:
-    return [] if named is None else [named] if isinstance(named, str | int) else list(named)
-
-
 def text_columns(columns: Sequence[Any], sample: Sample = ()) -> list[Any]:
     """The column with the full text, or else all that describe it; none if no name is usual."""
     main = find_column(columns, TEXT_NAMES)
@@ -135,7 +132,7 @@ def maps_titles_to_texts(value: Any, options: ReadOptions) -> bool:
     """Whether a dict that stands by itself is many documents, as its keys are no names of columns."""
     if not isinstance(value, Mapping) or named_text_columns(options):
         return False
-    if _with_earlier_choices(options, list(value)).text_column is not None:
+    if "id" in value or _with_earlier_choices(options, list(value)).text_column is not None:
         return False
     if len(value) > MAX_RECORD_FIELDS:
         return True
@@ -149,7 +146,13 @@ def _with_earlier_choices(options: ReadOptions, columns: Sequence[Any]) -> ReadO
         earlier = options.earlier_columns.get(option)
         if earlier is None or getattr(options, option) is not None:
             continue
-        if option == "keep":
+        if option == "group_by":
+            if _has_all(columns, [earlier]):
+                raise SourceError(
+                    f"The index has a concept for each value of {earlier!r}, and rows cannot join one. "
+                    f"Remove that concept, and add all its rows with `group_by={earlier}`."
+                )
+        elif option == "keep":
             changes[option] = [name for name in as_names(earlier) if _has_all(columns, [name])]
         elif earlier is False or _has_all(columns, as_names(earlier)):
             changes[option] = earlier

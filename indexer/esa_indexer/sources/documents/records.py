@@ -148,7 +148,7 @@ def _to_record(row: Mapping[Any, Any], layout: Layout) -> Record:
     if (links := row.get(layout.links)) is not None:
         document.links = _links(links)
     if (categories := row.get(layout.categories)) is not None:
-        document.categories = [name for name in as_text(categories).split("\n") if name]
+        document.categories = _names(categories, commas=False)
     if layout.key is not None:
         document.key = clean_key(row.get(layout.key))
     if layout.aliases is not None:
@@ -171,15 +171,15 @@ def _is_binary(cell: Any) -> bool:
     )
 
 
-def _names(cell: Any) -> list[str]:
-    """A list, as such or as a CSV file spells it; or text with | or ; between the names, or else commas."""
+def _names(cell: Any, commas: bool = True) -> list[str]:
+    """A list, as such or as a CSV file spells it; or text with | or ; between the names, or else perhaps commas."""
     text = as_text(cell).strip()
     if not isinstance(cell, str):
         names = text.split("\n")
     elif text.startswith("[") and text.endswith("]") and (quoted := _QUOTED.findall(text)):
         names = [single or double for single, double in quoted]
     else:
-        names = _NAME_SEPARATORS.split(text) if _NAME_SEPARATORS.search(text) else text.split(",")
+        names = _NAME_SEPARATORS.split(text) if _NAME_SEPARATORS.search(text) or not commas else text.split(",")
     return [name for name in map(clean_title, names) if name and name != "[]"]
 
 

@@ -1,6 +1,5 @@
 """Files of running text, in any document format, as batches of documents."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
@@ -41,13 +40,12 @@ def read_document(path: Path, encoding: str | None = None) -> str:
         return "\n\n".join(format.parse(content)[1] for content in format.load(path, encoding))
 
 
-def text_batches(files: Iterable[SourceFile], root: Path, encoding: str | None) -> Iterator[Batch]:
-    """A file's path from `root` is its key."""
+def text_batches(files: Iterable[SourceFile], key_of: Callable[[Path], Path], encoding: str | None) -> Iterator[Batch]:
     pending: list[_Unparsed | SkippedFile] = []
     cost = size = 0
     for file in files:
         unread = file.path.stat().st_size
-        for item in _load(file, root, encoding):
+        for item in _load(file, printable(key_of(file.path).as_posix()), encoding):
             pending.append(item)
             length = len(item.content) if isinstance(item, _Unparsed) else 0
             cost += length * (MARKUP_COST if file.format.is_slow else 1)
@@ -61,11 +59,10 @@ def text_batches(files: Iterable[SourceFile], root: Path, encoding: str | None) 
         yield Batch(partial(_parse, pending), size)
 
 
-def _load(file: SourceFile, root: Path, encoding: str | None) -> Iterator[_Unparsed | SkippedFile]:
+def _load(file: SourceFile, name: str, encoding: str | None) -> Iterator[_Unparsed | SkippedFile]:
     """A file that the user named must be readable, but one bad message does not cost a whole mailbox."""
     path, format = file.path, file.format
     assert isinstance(format, DocumentFormat)
-    name = printable(os.path.relpath(path, root).replace(os.sep, "/"))
     try:
         for number, content in enumerate(format.load(path, encoding), 1):
             place = f"{path}, {format.part} {number}" if format.part else str(path)
