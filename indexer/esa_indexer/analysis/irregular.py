@@ -4,56 +4,26 @@ The counter passes those on as they are written, and cuts all else at punctuatio
 the speed. So this must miss nothing that `tokenizer.py` looks at; flagging too much only costs time.
 """
 
-import string
-from collections.abc import Iterable
 from functools import lru_cache
 
 import numpy as np
 
 from esa_indexer.analysis.tokenizer import LONGEST_NAME, LONGEST_TAG, NUMBERED, PARTICLES, PREFIXES
-from esa_indexer.base.jit import Kernel, helper, int64, uint64
+from esa_indexer.base.jit import Kernel, helper, int64
 from esa_indexer.base.rows import Array
 
 _LOWER, _UPPER, _DIGIT, _WIDE = 1, 2, 4, 8
 _ASCII_LETTER = _LOWER | _UPPER
 _HYPHEN, _DOT, _AMPERSAND, _LESS, _GREATER, _SEMICOLON, _SPACE = b"-.&<>; "
+_HASH, _COLON, _SLASH, _PLUS, _APOSTROPHE = b"#:/+'"
 _OPENING, _CLOSING = tuple(b'("$'), tuple(b',.)"%')
 _PADDING = 16
 _STOP_WORD, _PREFIX, _PARTICLE, _NUMBERED = 1, 2, 4, 8
 _SLOTS = 1021
 
-_lower, _upper, _digits = (one.encode() for one in (string.ascii_lowercase, string.ascii_uppercase, string.digits))
-_wide, _any = bytes(range(0x80, 0xFF)), bytes(range(256))
-_letters = _lower + _upper + _wide
-_SUSPECTS = (
-    (_any, _lower, _upper, _any),  # camelCase
-    (_any, _any.translate(None, _lower + _upper + _digits), _upper, _upper),  # WHO
-    (_lower, b" ", b"AI", _any.translate(None, _lower)),  # vitamin A
-    (b"e", b" ", _upper, _lower),  # The Who
-    (_any, _letters, b"-", _any),
-    (_any, _any, b".&<", _letters + _digits + b"#/"),
-    (_any, _any, b"#+", b"x+" + _digits),
-    (_any, _letters, b"#", _any),
-    (_any, _any, b":", b"/"),
-    (_any, _any, b"\xc2", b"\xad"),  # the soft hyphen
-    (b"\xe2", b"\x80", b"\x90\x91", _any),  # Unicode's hyphens
-    (_any, _wide, b"'", b"\xd0\xd1"),  # apostrophes within Cyrillic
-    (b"\xe2", b"\x80", b"\x99", b"\xd0\xd1"),
-)
-"""The bytes that may stand two before, before, at and after an irregular place."""
-
-
-def _table(bits: Iterable[tuple[int, bytes]]) -> Array:
-    table = np.zeros(256, np.uint16)
-    for bit, members in bits:
-        table[list(members)] |= bit
-    return table
-
-
-_KINDS = _table([(_LOWER, _lower), (_UPPER, _upper), (_DIGIT, _digits), (_WIDE, _wide)])
-_SUSPECT_BITS = np.array(
-    [_table((1 << n, own) for n, own in enumerate(place)) for place in zip(*_SUSPECTS, strict=True)]
-)
+_KINDS = np.zeros(256, np.uint8)
+for _kind, (_first, _last) in {_LOWER: b"az", _UPPER: b"AZ", _DIGIT: b"09", _WIDE: b"\x80\xfe"}.items():
+    _KINDS[_first : _last + 1] = _kind
 
 
 @lru_cache(8)
@@ -74,25 +44,60 @@ def listed_words(stop_words: frozenset[str]) -> Array:
 def irregular_stretches(data: bytes, listed: Array) -> Array:
     """Starts and ends in turn, in rising order. `data` is UTF-8 and ends in a NUL."""
     padded = np.frombuffer(b"".join([bytes(_PADDING), data, bytes(_PADDING)]), np.uint8)
-    bounds = np.empty(len(data) + 2, np.int64)
-    return bounds[: _find(padded, _SUSPECT_BITS, _KINDS, listed, bounds, steps=len(data))] - _PADDING
+    suspects = np.zeros(len(padded), np.bool_)
+    _mark_suspects(padded, suspects, steps=4 * len(data))
+    places = np.flatnonzero(suspects)
+    bounds = np.empty(2 * len(places), np.int64)
+    count = _find(padded, places, _KINDS, listed, bounds, steps=50 * len(places)) if len(places) else 0
+    return bounds[:count] - _PADDING
+
+
+@helper
+def _within(byte: int, first: int, last: int) -> bool:
+    return (byte >= first) & (byte <= last)
+
+
+@Kernel
+def _mark_suspects(data: Array, suspects: Array) -> None:
+    """A first, coarse look at each byte with its neighbours. Without branches, the compiler takes 32 at a time."""
+    for offset in range(len(data) - 2 * _PADDING):
+        at = offset + _PADDING
+        third, second, last, byte, following = data[at - 3], data[at - 2], data[at - 1], data[at], data[at + 1]
+        after_letter = _within(last, 97, 122) | _within(last, 65, 90) | (last >= 0x80)
+        before_upper, before_lower = _within(following, 65, 90), _within(following, 97, 122)
+        before_word = before_upper | before_lower | _within(following, 48, 57) | (following >= 0x80)
+        is_capital = _within(byte, 65, 90) & (
+            _within(last, 97, 122)  # camelCase
+            | (before_upper & ((last < 48) | _within(last, 58, 64) | (last > 90)))  # WHO
+            | ((last == _SPACE) & (second == 101) & (third == 104))  # The Who
+            | ((last == _SPACE) & _within(second, 97, 122) & ((byte == 65) | (byte == 73)) & (before_lower ^ True))
+        )
+        is_mark = (
+            (((byte == _HYPHEN) | (byte == _HASH)) & after_letter)
+            | (((byte == _DOT) | (byte == _AMPERSAND) | (byte == _LESS)) & (before_word | (following == _HASH)))
+            | (((byte == _COLON) | (byte == _LESS)) & (following == _SLASH))
+            | ((byte == _HASH) & (_within(following, 48, 57) | (following == 120)))
+            | ((byte == _PLUS) & (following == _PLUS))
+        )
+        is_wide_mark = (
+            ((byte == 0xC2) & (following == 0xAD))  # the soft hyphen
+            | ((second == 0xE2) & (last == 0x80) & _within(byte, 0x90, 0x91))  # Unicode's hyphens
+            | (((byte == _APOSTROPHE) | ((byte == 0x99) & (last == 0x80))) & _within(following, 0xD0, 0xD1))  # м'ясо
+        )
+        suspects[at] = is_capital | is_mark | is_wide_mark
 
 
 @Kernel
 def _find(data: Array, suspects: Array, kinds: Array, listed: Array, bounds: Array) -> int:
     count, done = 0, _PADDING
-    two_before, before, here, after = suspects[0], suspects[1], suspects[2], suspects[3]
-    for position in range(uint64(_PADDING - 2), uint64(len(data) - _PADDING)):
-        one, two, three = uint64(position + uint64(1)), uint64(position + uint64(2)), uint64(position + uint64(3))
-        if two_before[data[position]] & before[data[one]] & here[data[two]] & after[data[three]]:
-            at = int64(two)
-            neighbours, last = _reach(data, kinds, listed, at)
-            if last >= 0 and (neighbours or last >= done):
-                start, end = _stretch(data, at, neighbours, last, done)
-                if count == 0 or start > done:
-                    bounds[count] = start
-                    count += 2
-                bounds[count - 1] = done = max(end, done)
+    for at in suspects:
+        neighbours, last = _reach(data, kinds, listed, at)
+        if last >= 0 and (neighbours or last >= done):
+            start, end = _stretch(data, at, neighbours, last, done)
+            if count == 0 or start > done:
+                bounds[count] = start
+                count += 2
+            bounds[count - 1] = done = max(end, done)
     return count
 
 

@@ -6,7 +6,9 @@ filters see one token at a time. `irregular.py` must flag every place where more
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import cache
+from itertools import groupby
 
 from esa_indexer.analysis.languages import APOSTROPHE_IS_A_LETTER, UNSPACED
 
@@ -84,8 +86,7 @@ def token_rewritings(language: str) -> list[tuple[str, str]]:
 
     Where it can, a pattern opens with a literal and then looks behind, which Python searches for ten times as fast.
     """
-    letters, year = r"([^\W\d_]{3,})", rf"(?:1[0-9]|20)[0-9][0-9]s?{_END}"
-    first, last = r"(?<![\w-])", r"(?![\w-])"
+    year, last = rf"(?:1[0-9]|20)[0-9][0-9]s?{_END}", r"(?![\w-])"
     # Names such as YouTube and iPhone are short, and have two parts.
     is_identifier = r"(?=\w{0,40}[a-z][A-Z][a-z])(?:(?<=#)|(?=[a-z]{3}|\w{12}|(?:[A-Z][a-z]+){3}))"
     name = f" ([A-Z][a-z]{{0,{LONGEST_NAME - 1}}})|(?!(?:{_SELDOM_ACRONYMS})$)([A-Z]{{2,{LONGEST_NAME}}})"
@@ -100,18 +101,28 @@ def token_rewritings(language: str) -> list[tuple[str, str]]:
         (rf"{_START}{is_identifier}([A-Za-z0-9]{{4,64}}){_END}", "\\1 \\1\x02"),
         (r"([A-Z])(?:(?<=[a-z0-9].)|(?<=[A-Z].)(?=[a-z]))(?=\w{0,64}+\x02)", r" \1"),
         (f"(?m)^(?:{name})$", NAME_MARK + r"\1\2"),
-        (rf"(?i){first}([a-z]{{4,20}})-(?!{year})([0-9]+){_END}", r"\1 \1\2"),  # COVID-19
+        _also_closed(
+            [f"[a-z]{{{size}}}" for size in range(4, 10)], f"(?!{year})[0-9]+{_END}", keeps_right=False
+        ),  # COVID-19
         (f"(?i)-(?:{code}|{after_a_letter}|{two_and_two})", ""),
         (r"\+\+", "++ "),  # C++11
         (r"(\.[0-9]++)(?=[^\W_])", r"\1 "),  # 3.5mm
         (r"[#vV](?<![^\W_].)(?:(?<=#)|(?=[0-9]+\.[0-9]))", ""),  # #hashtag, v2.4
     ]
     if language == "en":  # non-profit and sign-up are as often written closed
-        rewritings.append((f"(?i){first}({PREFIXES})-{letters}{last}", r"\1 \2 \1\2"))
-        rewritings.append((f"(?i){first}{letters}-({PARTICLES}){last}", r"\1 \2 \1\2"))
+        prefixes = ["|".join(same) for _, same in groupby(sorted(PREFIXES.split("|"), key=len), len)]
+        rewritings.append(_also_closed(prefixes, rf"[^\W\d_]{{3,}}{last}"))
+        rewritings.append(_also_closed([f"[a-z]{{{size}}}" for size in range(3, 9)], f"(?:{PARTICLES}){last}"))
     if language in APOSTROPHE_IS_A_LETTER:
         rewritings.append(("['’](?<=[\u0400-\u04ff].)", ""))
     return rewritings
+
+
+def _also_closed(lefts: Sequence[str], right: str, keeps_right: bool = True) -> tuple[str, str]:
+    """Reads a hyphenated pair as its parts and as one word. Each of `lefts` has one length, for looking behind."""
+    behind = "|".join(rf"(?<=(?<![\w-])({left})-)" for left in lefts)
+    left_group, right_group = "".join(rf"\g<{n}>" for n in range(1, len(lefts) + 1)), rf"\g<{len(lefts) + 1}>"
+    return f"(?i)-(?={right})(?:{behind})({right})", f" {right_group * keeps_right} {left_group}{right_group}"
 
 
 @cache

@@ -79,6 +79,8 @@ def clean_title(title: str) -> str:
 
 def clean_key(value: Any) -> str | None:
     """The same for the number 7 and the text " 7"; None for an empty cell."""
+    if type(value) is int:  # as it most often is, in the largest tables
+        return str(value)
     key = unicodedata.normalize("NFC", plain_value(as_text(value))).strip()
     if len(key) > LONGEST_KEY:
         raise SourceError(f"The key {shorten(key)} has over {LONGEST_KEY:,} characters. Choose another `id_column`.")
