@@ -14,6 +14,7 @@ from .results.concepts import ConceptList as ConceptList
 from .results.concepts import Interpretation as Interpretation
 from .results.explanation import Explanation as Explanation
 from .results.explanation import SharedConcept as SharedConcept
+from .results.explanation import SharedWord as SharedWord
 from .results.matches import Hit as Hit
 from .results.matches import RelatedWord as RelatedWord
 from .scoring.recipe import Recipe as Recipe

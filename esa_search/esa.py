@@ -110,7 +110,7 @@ class ESA:
         return _top_concepts(self.interpreter, check_count(k), [check_text(text)])[0]
 
     def relatedness(self, a: str, b: str) -> float:
-        """In [0, 1]; 0 if either text has no known word."""
+        """In [0, 1]. Under the default recipe, a word that the index lacks acts as a concept of its own."""
         return _pair_scores(self.interpreter, ([check_text(a)], [check_text(b)])).item()
 
     def explain(self, a: str, b: str, k: int | None = 10) -> Explanation:

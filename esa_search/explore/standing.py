@@ -24,7 +24,7 @@ class Standing(NamedTuple):
     above: float
     """The share of unrelated pairs that score less."""
     pairs: int
-    """How many unrelated pairs there are; 0 on an index of one concept, or if a text has no known word."""
+    """How many unrelated pairs there are; 0 on an index of one concept, or if a text has no word that counts."""
     words: tuple[int, int]
     """The distinct words in the two texts of each."""
     median: float
@@ -43,14 +43,16 @@ class UnrelatedPairs:
         self._scores = lru_cache(256)(self._score_samples)
 
     def standing(self, a: str, b: str, reader: ESA | None = None) -> Standing:
-        """The relatedness of `a` and `b`, among unrelated texts with about as many distinct known words.
+        """The relatedness of `a` and `b`, among unrelated texts with about as many distinct words that count.
 
         `reader` is a copy of the ESA to read the two texts with, so that long ones do not hold up others.
         """
         reader = reader or self._esa
         score = reader.relatedness(a, b)
-        terms = reader.interpreter.vectors([a, b]).terms
-        words_a, words_b = map(_sample_length, terms.sums(terms.values > 0).tolist())
+        vectors = reader.interpreter.vectors([a, b])
+        terms, unknown = vectors.terms, vectors.unknown()
+        counted = terms.sums(terms.values > 0) + (unknown.rows.sizes if unknown else 0)
+        words_a, words_b = map(_sample_length, counted.tolist())
         if not (words_a and words_b) or len(self.samples) < 2:
             return Standing(score, 0.0, 0, (words_a, words_b), 0.0, 0.0, [0] * (len(BIN_EDGES) - 1))
         scores = self._scores(*sorted((words_a, words_b)))

@@ -1,6 +1,6 @@
 """A relatedness score, taken apart."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from html import escape
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -23,9 +23,18 @@ class SharedConcept(NamedTuple):
     key: str | None = None
 
 
+class SharedWord(NamedTuple):
+    """A word of both texts that the index lacks, and that acts as a concept of its own."""
+
+    word_a: str
+    """As the first text has it."""
+    word_b: str
+    contribution: float
+
+
 @dataclass(frozen=True)
 class Explanation:
-    """`score` is the sum of the concepts' contributions, `rest` and `background`."""
+    """`score` is the sum of the contributions of `concepts` and `shared_unknown`, `rest` and `background`."""
 
     score: float
     concepts: list[SharedConcept]
@@ -36,15 +45,21 @@ class Explanation:
     """What any two texts would share, taken off; never positive."""
     unknown_a: list[str]
     unknown_b: list[str]
+    shared_unknown: list[SharedWord] = field(default_factory=list)
+    """All of them, strongest first."""
 
     def remainder(self) -> list[tuple[str, float]]:
         """The named parts of the score other than the listed concepts."""
+        words = [(f"(unknown word: {word.word_a})", word.contribution) for word in self.shared_unknown]
         rest = [(f"({self.rest_count:,} more shared concepts)", self.rest)] if self.rest_count else []
-        return rest + ([("(background: what any two texts share)", self.background)] if self.background else [])
+        return words + rest + ([("(background: what any two texts share)", self.background)] if self.background else [])
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data, ready for JSON."""
-        return vars(self) | {"concepts": [concept._asdict() for concept in self.concepts]}
+        return vars(self) | {
+            "concepts": [concept._asdict() for concept in self.concepts],
+            "shared_unknown": [word._asdict() for word in self.shared_unknown],
+        }
 
     def to_frame(self) -> "DataFrame":
         """A row per concept, then rows without an id for the remainder: `contribution` sums to the score."""
@@ -64,6 +79,6 @@ class Explanation:
         others = self.remainder()
         if hidden:
             others.insert(0, (f"({len(hidden):,} concepts not shown)", sum(one.contribution for one in hidden)))
-        rows += [(f"<i>{name}</i>", f"{part:.4f}", "", "") for name, part in others]
+        rows += [(f"<i>{escape(name)}</i>", f"{part:.4f}", "", "") for name, part in others]
         rows.append(("<b>Relatedness</b>", f"<b>{self.score:.4f}</b>", "", ""))
         return html_table(("Concept", "Adds", "From A", "From B"), rows, [*self.unknown_a, *self.unknown_b])

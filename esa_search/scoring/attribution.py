@@ -6,7 +6,7 @@ from esa_indexer.analysis.offsets import term_spans
 from esa_indexer.base.checks import check_count, check_text
 from esa_indexer.base.rows import Array, Rows, divide
 from esa_indexer.base.top_k import top_k
-from esa_search.results.explanation import Explanation, SharedConcept
+from esa_search.results.explanation import Explanation, SharedConcept, SharedWord
 from esa_search.scoring.cosine import Residuals, relatedness
 from esa_search.scoring.interpreter import Interpreter
 
@@ -41,6 +41,23 @@ class Attribution:
         concepts, positions = np.unique(parts.ids, return_inverse=True)
         return concepts, np.bincount(positions, parts.values, len(concepts))
 
+    def residuals(self, weights: Array) -> Residuals:
+        """`weights` are those of the text's concepts."""
+        unknown = self.vector.unknown()
+        squares = np.square(weights).sum() + (unknown.squared_norms() if unknown else 0)
+        return Residuals.of(squares, self.vector.projections())
+
+    def shared_unknown(self, other: "Attribution") -> dict[tuple[str, str], float]:
+        """The unknown words of both texts, as each wrote them, and what they add to the dot product."""
+        products: dict[tuple[str, str], float] = {}
+        if (own := self.vector.unknown()) and (theirs := other.vector.unknown()):
+            words, other_words = (dict(zip(one.terms, one.words, strict=True)) for one in (self, other))
+            _, numbers, values = own.shared(theirs)
+            for term, product in zip(own.counter.terms(numbers), values.tolist(), strict=True):
+                pair = words[term], other_words[term]  # a word may give several terms
+                products[pair] = products.get(pair, 0) + product
+        return products
+
     def words_for(self, concepts: Array) -> list[tuple[str, ...]]:
         """For each concept, the words that give it most of its weight, strongest first."""
         parts = self.contributions(concepts)
@@ -62,12 +79,15 @@ def explain(
     """The two interpreters must number their concepts alike. The first names them."""
     a, b = Attribution(interpreter, text), Attribution(other_interpreter, other)
     (ids_a, weights_a), (ids_b, weights_b) = a.weights(), b.weights()
-    of_a = Residuals.of(np.square(weights_a).sum(), a.vector.projections())
-    of_b = Residuals.of(np.square(weights_b).sum(), b.vector.projections())
+    of_a, of_b = a.residuals(weights_a), b.residuals(weights_b)
     shared, in_a, in_b = np.intersect1d(ids_a, ids_b, assume_unique=True, return_indices=True)
     products = weights_a[in_a] * weights_b[in_b]
-    score = relatedness(products.sum(), of_a, of_b).item()
-    contributions = divide(products, of_a.norms * of_b.norms)
+    unknown = a.shared_unknown(b)
+    dot, norms = products.sum() + sum(unknown.values()), of_a.norms * of_b.norms
+    score = relatedness(dot, of_a, of_b).item()
+    contributions = divide(products, norms)
+    words = [SharedWord(*pair, divide(np.array(product), norms).item()) for pair, product in unknown.items()]
+    words.sort(key=lambda word: -word.contribution)
     listed = top_k(contributions, interpreter.size if k is None else check_count(k))
     ids, rest = shared[listed], np.delete(contributions, listed)
     named = interpreter.catalogue.concepts(ids, contributions[listed])
@@ -76,5 +96,5 @@ def explain(
         for one, words_a, words_b in zip(named, a.words_for(ids), b.words_for(ids), strict=True)
     ]
     # Where the correction would make the score negative, only as much of it counts as brings the score to 0.
-    background = min(score - float(contributions.sum()), 0.0) if of_a.projections * of_b.projections else 0.0
-    return Explanation(score, concepts, float(rest.sum()), len(rest), background, a.unknown, b.unknown)
+    background = min(score - divide(dot, norms).item(), 0.0) if of_a.projections * of_b.projections else 0.0
+    return Explanation(score, concepts, float(rest.sum()), len(rest), background, a.unknown, b.unknown, words)

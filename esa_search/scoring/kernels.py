@@ -167,3 +167,10 @@ def spread_dots(by_term: Sparse, dots: Array, totals: Array, first_column: int) 
             total, weight = totals[texts[entry], first_column:], weights[entry]
             for column in range(len(row)):
                 total[column] += weight * row[column]
+
+
+@Kernel
+def add_rows(terms: Sparse, by_term: Sparse, totals: Array, first_column: int) -> None:
+    """Adds to each text's `totals` the weighted sum of its terms' rows of `by_term`."""
+    for text in range(len(totals)):
+        _add(terms, text, by_term, totals[text, first_column:])

@@ -54,7 +54,7 @@ class _Operand:
     def __init__(self, interpreter: Interpreter, texts: list[str]) -> None:
         self.vectors = interpreter.vectors(texts)
         self.terms, self.distinct = self.vectors.factorised()
-        self.residuals = self.vectors.residuals()
+        self.residuals, self.unknown = self.vectors.residuals(), self.vectors.unknown()
 
 
 def _chunks(interpreter: Interpreter, texts: list[str], threads: int) -> Iterator[tuple[slice, _Operand]]:
@@ -82,3 +82,5 @@ def _add_dots(
     for first, dots in zip(firsts, map_threads(multiply, firsts, threads), strict=True):
         own = by_term.between(first, first + len(dots))
         kernels.spread_dots(tuple(own), dots, totals, first_column, steps=len(own.ids) * dots.shape[1])
+    if left.unknown and right.unknown:
+        left.unknown.add_dots(right.unknown, totals, first_column)

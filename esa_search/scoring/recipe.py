@@ -48,6 +48,7 @@ class Recipe:
     window_drop: float = 0.05
     idf_power: float = 0.7
     norm_power: float = 0.2
+    unknown_weight: float = 1.0
     background: float = 0.6
     link_weight: float = 0.0
     link_concepts: int = 10
@@ -68,6 +69,9 @@ class Recipe:
                 )
             if not valid:
                 raise InputError(f"A recipe's {name} must be {allowed}, not {value!r}.")
+
+    def __setstate__(self, settings: dict[str, Any]) -> None:
+        vars(self).update(with_later_settings_off(settings))
 
     @staticmethod
     def named(spec: "str | Recipe") -> "Recipe":
@@ -187,9 +191,10 @@ class Recipe:
         return 1 + np.log(tfs)
 
     def term_weights(self, norms: Array, dfs: Array, concept_count: int) -> Array:
+        """An unknown term, whose norm is 0, has the idf of the rarest known one."""
         ratios = concept_count / np.maximum(dfs, 1)
         idf = np.log(ratios) if self.weighting == "tfidf" else np.log1p(ratios)
-        return np.where(norms > 0, idf**self.idf_power * norms**self.norm_power, 0.0)
+        return idf**self.idf_power * np.where(norms > 0, norms**self.norm_power, self.unknown_weight)
 
     # Relatedness
 
@@ -197,6 +202,11 @@ class Recipe:
         """The share of the projections' product that comes off a dot product: s(2 - s), if each is shortened by s."""
         share = self.background * concept_count / (concept_count + _BACKGROUND_HALF_AT)
         return share * (2 - share)
+
+
+def with_later_settings_off(settings: dict[str, Any]) -> dict[str, Any]:
+    """Completes what an earlier release recorded. The paper's recipe has none of the additions."""
+    return vars(_NAMED["paper"]) | settings
 
 
 def _parse(text: str) -> Any:
@@ -210,5 +220,7 @@ def _parse(text: str) -> Any:
 
 _NAMED = {
     "default": Recipe(),
-    "paper": Recipe(weighting="tfidf", pruning="window", idf_power=1.0, norm_power=1.0, background=0.0),
+    "paper": Recipe(
+        weighting="tfidf", pruning="window", idf_power=1.0, norm_power=1.0, unknown_weight=0.0, background=0.0
+    ),
 }

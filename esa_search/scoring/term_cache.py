@@ -13,7 +13,7 @@ from esa_search.scoring import kernels
 from esa_search.scoring.weighting import Weighting
 
 _BYTES_PER_ENTRY = 8
-_BYTES_PER_TERM = 24
+_BYTES_PER_TERM = 32
 
 
 class CachedTerms:
@@ -24,6 +24,8 @@ class CachedTerms:
         self.counter = TermCounter(weighting.knowledge.analyzer)
         self.vectors = Rows(np.zeros(1, np.int64), np.zeros(0, np.uint32), np.zeros(0, np.float32))
         self.weights, self.projections = np.zeros(0), np.zeros(0)
+        self.unknown_weights = np.zeros(0)
+        """0 for a known term, as `weights` is for an unknown one."""
         self.word_count = self.term_count = self.projection_count = 0
 
     @property
@@ -40,8 +42,9 @@ class CachedTerms:
             starts, ids, values = self.vectors = Rows(grown(starts, stop + 1), grown(ids, end), grown(values, end))
             starts[first + 1 : stop + 1] = start + new.starts[1:]
             ids[start:end], values[start:end] = new.ids, new.values
-            self.weights = grown(self.weights, stop)
-            self.weights[first:stop] = weights
+            self.weights, self.unknown_weights = grown(self.weights, stop), grown(self.unknown_weights, stop)
+            is_known = new.sizes > 0
+            self.weights[first:stop], self.unknown_weights[first:stop] = weights * is_known, weights * ~is_known
             self.term_count = stop
         self.word_count = self.counter.word_count
 
@@ -62,7 +65,7 @@ class TermCache:
         _caches.add(self)
 
     def weigh(self, texts: Sequence[str]) -> tuple[Rows, CachedTerms]:
-        """A row per text of its terms' numbers and weights, and the terms that those numbers stand for."""
+        """A row per text of its terms' numbers and tf weights, and the terms that those numbers stand for."""
         with self._lock:
             # Taken out while it changes, so that an interruption cannot leave it half updated.
             terms, self._terms = self._terms or CachedTerms(self._weighting), None
@@ -72,10 +75,10 @@ class TermCache:
                 terms.add_new_terms()
                 is_full = terms.bytes_used > self._most_bytes
             self._terms = None if is_full else terms
-        return Rows(starts, numbers, self._weighting.recipe.tf_weights(tfs) * terms.weights.take(numbers)), terms
+        return Rows(starts, numbers, self._weighting.recipe.tf_weights(tfs)), terms
 
     def projections(self, texts: Rows, terms: CachedTerms) -> Array:
-        """For what `weigh` gave. A look-up needs none, and so never waits for the background."""
+        """For rows of weighted terms. A look-up needs none, and so never waits for the background."""
         projections = np.zeros(texts.row_count)
         if self._weighting.recipe.background:
             if terms.projection_count < terms.term_count:

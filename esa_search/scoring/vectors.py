@@ -10,6 +10,7 @@ from esa_indexer.base.threads import Pool
 from esa_search.scoring import kernels
 from esa_search.scoring.cosine import Residuals, relatedness
 from esa_search.scoring.term_cache import CachedTerms, TermCache
+from esa_search.scoring.unknown import UnknownTerms
 
 _TYPICAL_VECTOR_SIZE = 1_000  # with two passes over each; only decides when kernels are compiled
 
@@ -17,11 +18,12 @@ _TYPICAL_VECTOR_SIZE = 1_000  # with two passes over each; only decides when ker
 class Vectors:
     """Each text's vector is held as a weighted sum of term vectors, which is far smaller than the vector itself.
 
+    Unknown terms count in `residuals` and `relatedness`, and nowhere else.
     It stays valid whatever the cache does next, and a text's results do not depend on the other texts.
     """
 
-    def __init__(self, terms: Rows, cached: CachedTerms, cache: TermCache, sums: Pool[Array], width: int) -> None:
-        self.terms = terms
+    def __init__(self, tfs: Rows, cached: CachedTerms, cache: TermCache, sums: Pool[Array], width: int) -> None:
+        self.terms = Rows(tfs.starts, tfs.ids, tfs.values * cached.weights.take(tfs.ids))
         """A row per text: the numbers of its terms, and their weights (0 for an unknown term)."""
         self.term_vectors = cached.vectors
         """A row per term number."""
@@ -29,17 +31,15 @@ class Vectors:
         """What numbered the terms. Batches with the same counter have the same numbers."""
         self.width = width
         """The number of concepts."""
-        self._cached, self._cache, self._sums = cached, cache, sums
+        self._tfs, self._cached, self._cache, self._sums = tfs, cached, cache, sums
 
     def __len__(self) -> int:
         return self.terms.row_count
 
     def __getitem__(self, texts: slice | Array) -> "Vectors":
         """A run of the texts, or those at some positions."""
-        terms = (
-            self.terms.between(*texts.indices(len(self))[:2]) if isinstance(texts, slice) else self.terms.take(texts)
-        )
-        return Vectors(terms, self._cached, self._cache, self._sums, self.width)
+        tfs = self._tfs.between(*texts.indices(len(self))[:2]) if isinstance(texts, slice) else self._tfs.take(texts)
+        return Vectors(tfs, self._cached, self._cache, self._sums, self.width)
 
     def top_k(self, k: int, factors: Array | None = None) -> Rows:
         """The `k` largest entries of each unit vector, best first. `factors` multiply them first, by concept."""
@@ -59,9 +59,20 @@ class Vectors:
     def projections(self) -> Array:
         return self._cache.projections(self.terms, self._cached)
 
-    def residuals(self) -> Residuals:
+    def unknown(self) -> UnknownTerms | None:
+        """None if no text has an unknown term that counts, which spares short calls the work."""
+        weights = self._cached.unknown_weights.take(self._tfs.ids)
+        if not np.count_nonzero(weights):
+            return None
+        rows = Rows(self._tfs.starts, self._tfs.ids, self._tfs.values * weights)
+        return UnknownTerms(rows.where(weights), self.counter)
+
+    def residuals(self, with_unknown: bool = True) -> Residuals:
+        """Leave unknown terms out beside vectors that can have only concepts."""
         squares = np.empty(len(self))
         self._run(kernels.squared_norms, squares)
+        if with_unknown and (unknown := self.unknown()):
+            squares += unknown.squared_norms()
         return Residuals.of(squares, self.projections())
 
     def relatedness(self, others: "Vectors") -> Array:
@@ -69,6 +80,14 @@ class Vectors:
         dots, squares = np.empty(len(self)), np.empty((2, len(self)))
         arguments = tuple(others.terms), tuple(others.term_vectors), dots, squares
         self._run(kernels.pair_dots, *arguments, other_terms=len(others.terms.ids))
+        own, theirs = self.unknown(), others.unknown()
+        if own:
+            squares[0] += own.squared_norms()
+        if theirs:
+            squares[1] += theirs.squared_norms()
+        if own and theirs:
+            shared = own.shared(theirs)
+            dots += shared.sums(shared.values)
         return relatedness(dots, *map(Residuals.of, squares, (self.projections(), others.projections())))
 
     def factorised(self) -> tuple[Rows, Array]:

@@ -20,7 +20,7 @@ class TermVectors(NamedTuple):
     vectors: Rows
     """A row per term, of norm 1, or empty for an unknown term."""
     weights: Array
-    """Per term, its weight in a text that has it once."""
+    """Per term, its weight in a text that has it once. An unknown term has one too."""
 
 
 class Weighting:

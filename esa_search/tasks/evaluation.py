@@ -10,6 +10,7 @@ from scipy import stats
 from esa_indexer.base.errors import InputError
 from esa_indexer.base.rows import Array
 from esa_search.esa import ESA
+from esa_search.scoring.batches import text_chunks
 
 _VALUES_AT_ONCE = 1 << 20
 
@@ -20,7 +21,7 @@ class Evaluation:
 
     pairs: int
     coverage: float
-    """The share of pairs in which both texts have a known word. The others score 0, and count."""
+    """The share of pairs in which both texts have a known word. The others count too."""
     spearman: float | None
     pearson: float | None
     spearman_interval: tuple[float, float] | None
@@ -38,8 +39,8 @@ def evaluate(
     human = np.array(list(judgements), float)
     if not pairs or human.shape != scores.shape or not np.isfinite(human).all():
         raise InputError(f"Give one finite score for each pair; there are {len(pairs)} pairs and {human.size} scores.")
-    doubtful = [pairs[number] for number in np.flatnonzero(scores == 0)]
-    known = esa.relatedness_pairs((text, text) for pair in doubtful for text in pair) > 0
+    batches = map(esa.interpreter.vectors, text_chunks(text for pair in pairs for text in pair))
+    known = np.concatenate([batch.terms.sums(batch.terms.values) > 0 for batch in batches])
     uncovered = np.count_nonzero(~known.reshape(-1, 2).all(axis=1))
 
     values: list[float | None] = [None, None]

@@ -7,7 +7,7 @@ from pydantic import Field, create_model
 
 from esa_search.explore import Piece, Standing
 from esa_search.results.concepts import Concept
-from esa_search.results.explanation import Explanation, SharedConcept
+from esa_search.results.explanation import Explanation, SharedConcept, SharedWord
 from esa_search.results.matches import RelatedWord
 
 
@@ -40,7 +40,14 @@ _EXAMPLES = _model(
 REFUSAL = _model("Refusal", detail=str)
 CONCEPTS = _model("Concepts", concepts=_CONCEPTS, unknown=list[str], pieces=_PIECES)
 RELATEDNESS = _model("Relatedness", score=float, unknown_a=list[str], unknown_b=list[str])
-EXPLANATION = _model("Explanation", Explanation, concepts=_list(_SHARED), pieces_a=_PIECES, pieces_b=_PIECES)
+EXPLANATION = _model(
+    "Explanation",
+    Explanation,
+    concepts=_list(_SHARED),
+    shared_unknown=_list(_model("SharedWord", SharedWord)),
+    pieces_a=_PIECES,
+    pieces_b=_PIECES,
+)
 STANDING = _model(
     "Standing",
     Standing,

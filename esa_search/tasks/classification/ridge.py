@@ -33,7 +33,7 @@ class RidgeRegression:
     """The design matrix, texts x concepts, is held as the product of texts x terms and terms x concepts."""
 
     def __init__(self, texts: Vectors) -> None:
-        (terms, distinct), (projections, norms) = texts.factorised(), texts.residuals()
+        (terms, distinct), (projections, norms) = texts.factorised(), texts.residuals(with_unknown=False)
         self._terms = terms.over(norms).to_csr(len(distinct), np.float32)
         self._vectors = texts.term_vectors.take(distinct.astype(np.int64)).to_csr(texts.width)
         self._residuals = Residuals(divide(projections, norms), np.ones(len(texts)))

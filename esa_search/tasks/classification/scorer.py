@@ -59,7 +59,7 @@ class ClassDots:
                 cached.held, cached.dots, dots,
                 steps=int(texts.term_vector_sizes().sum()) * self._width,
             )  # fmt: skip
-        return self.classes.scores(dots, texts.residuals())
+        return self.classes.scores(dots, texts.residuals(with_unknown=False))
 
 
 class Scorer:

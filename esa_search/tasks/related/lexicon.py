@@ -26,16 +26,19 @@ class UnitVectors(NamedTuple):
     """Before the scaling."""
     projections: Array
     """After it."""
+    unknown_squares: Array | float = 0.0
+    """What unknown terms add to the squared norm after it. The index's own words have none."""
 
     @classmethod
     def of(cls, interpreter: Interpreter, texts: list[str]) -> "UnitVectors":
         vectors = interpreter.vectors(texts)
-        residuals = vectors.residuals()
+        residuals, unknown = vectors.residuals(with_unknown=False), vectors.unknown()
         norms = np.hypot(residuals.norms, residuals.projections)
-        return cls(texts, vectors.unit_rows(), norms, divide(residuals.projections, norms))
+        squares = divide(unknown.squared_norms(), norms**2) if unknown else 0.0
+        return cls(texts, vectors.unit_rows(), norms, divide(residuals.projections, norms), squares)
 
     def residuals(self) -> Residuals:
-        return Residuals.of(np.ones(1), self.projections)
+        return Residuals.of(np.ones(1) + self.unknown_squares, self.projections)
 
 
 _lexicons: weakref.WeakKeyDictionary[Interpreter, UnitVectors] = weakref.WeakKeyDictionary()
@@ -57,6 +60,6 @@ def _read_lexicon(interpreter: Interpreter) -> UnitVectors:
             advance(stop - first)
             if (room := room - len(parts[-1].rows.ids)) < 0:
                 break
-    _, chunks, norms, projections = zip(*parts, strict=True)
+    _, chunks, norms, projections, _ = zip(*parts, strict=True)
     rows = stack(chunks)
     return UnitVectors(words[: rows.row_count], rows, np.concatenate(norms), np.concatenate(projections))

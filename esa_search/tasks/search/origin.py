@@ -13,7 +13,7 @@ from esa_indexer.index.reader import Index
 from esa_search.esa import ESA
 from esa_search.knowledge.location import Location
 from esa_search.scoring.interpreter import Interpreter
-from esa_search.scoring.recipe import Recipe
+from esa_search.scoring.recipe import Recipe, with_later_settings_off
 from esa_search.tasks.search.layout import COLLECTION_FORMAT
 
 # Format 1 recorded every setting, and not which recipe was asked for. These were the two recipes then.
@@ -95,7 +95,8 @@ def is_up_to_date(index: Index, interpreter: Interpreter) -> bool:
             check_stems(index.notes.stems, str(index))
     except BadIndexError:
         return False
-    return (origin["fingerprint"], origin["recipe"]) == (interpreter.fingerprint(), _settings(interpreter.recipe))
+    recipe = with_later_settings_off(origin["recipe"])
+    return (origin["fingerprint"], recipe) == (interpreter.fingerprint(), _settings(interpreter.recipe))
 
 
 def is_own(folder: Path, origin: dict[str, Any], interpreter: Interpreter) -> bool:

@@ -49,9 +49,10 @@ export function bars(rows, pointAt) {
     return item;
   });
   const list = element("ol.bars", {}, items);
+  const linked = items.filter((item) => item.querySelector("a"));
   list.addEventListener("keydown", (event) => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    const next = step && items[items.indexOf(event.target.closest("li")) + step];
+    const next = step && linked[linked.indexOf(event.target.closest("li")) + step];
     if (!next) return;
     event.preventDefault();
     next.querySelector("a").focus();
@@ -83,7 +84,7 @@ export class RowCount {
       const shown = this.k;
       this.state = shown + STEP;
       await update.now();
-      results.querySelectorAll(".bars li")[shown]?.querySelector("a").focus({ preventScroll: true });
+      results.querySelectorAll(".bars li:has(a)")[shown]?.querySelector("a").focus({ preventScroll: true });
     });
     return button;
   }

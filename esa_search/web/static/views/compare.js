@@ -26,14 +26,14 @@ export function compare(section, results, { examples, limits }) {
     ]);
     editors[0].show(explanation.pieces_a ?? [], explanation.unknown_a);
     editors[1].show(explanation.pieces_b ?? [], explanation.unknown_b);
-    const shared = explanation.concepts.length
+    const shared = explanation.concepts.length || explanation.shared_unknown.length
       ? sharedCard(explanation)
       : placeholder("No shared concepts", "No concept is evoked by both texts.");
     results.replaceChildren(element("div.split", {}, standingCard(standing), shared));
     announce(`Relatedness ${explanation.score.toFixed(3)}`);
   });
 
-  function sharedCard({ concepts, rest, rest_count, background, score }) {
+  function sharedCard({ concepts, shared_unknown, rest, rest_count, background, score }) {
     const overlap = score - background;
     const share = (part) => `${((100 * part) / overlap).toFixed(1)}%`;
     const rows = concepts.map((concept) => ({
@@ -44,16 +44,26 @@ export function compare(section, results, { examples, limits }) {
       value: share(concept.contribution),
       action: browseButton(concept),
     }));
+    const words = shared_unknown.map(({ word_a, word_b, contribution }) => ({
+      id: null,
+      name: element("bdi.unknown", {}, word_a),
+      detail: `${word_a} ↔ ${word_b}, not in the index`,
+      size: contribution,
+      value: share(contribution),
+    }));
+    const fromWords = words.reduce((total, word) => total + word.size, 0);
     const line = (label, part) => [element("dt", {}, label), element("dd", {}, part.toFixed(4).replace("-", "−"))];
+    const listed = rest_count ? `The ${counted(concepts.length, "concept")} above` : "The concepts above";
     const sum = element(
       "dl.sum",
       {},
-      line(rest_count ? `The ${counted(concepts.length, "concept")} above` : "The concepts above", overlap - rest),
+      rows.length ? line(listed, overlap - rest - fromWords) : null,
+      words.length ? line(counted(words.length, "shared unknown word"), fromWords) : null,
       rest_count ? line(`${counted(rest_count, "more shared concept")} (${share(rest)})`, rest) : null,
       background ? line("Less what any two texts share", background) : null,
       line("Relatedness", score),
     );
-    const list = bars(rows, (id) => editors.forEach((editor) => editor.pointAt(id)));
+    const list = bars([...words, ...rows], (id) => editors.forEach((editor) => editor.pointAt(id)));
     const more = rest_count > 0 && rowCount.moreButton(results, update);
     return card("Shared concepts", "Each one's share of the overlap", list, more, sum);
   }
