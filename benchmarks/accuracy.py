@@ -9,12 +9,15 @@ from itertools import compress
 from pathlib import Path
 from statistics import mean
 
+import numpy as np
 from scipy import stats
+from sklearn.feature_extraction.text import TfidfVectorizer
 
 from benchmarks.data import CORPORA, REFERENCE, index_of, news, records, reference_index, spanish_index
 from benchmarks.harness import DATA, write_accuracy_table
 from benchmarks.peers import Bm25s
 from benchmarks.rivals import Measure, bag_of_words_and_lsa, minilm
+from benchmarks.stories import RELATED, SAME_DAY
 from esa_search import ESA
 from esa_search.files import Judgements, read_judgements
 
@@ -30,8 +33,10 @@ MAIN_SETS = ("WS-353", "Lee50", "MEN dev", "MTurk-771", "STS-B dev")
 TUNE_SETS = ("MEN dev", "MTurk-771", "STS-B dev", "SemRel dev", "Paragraph-sentence", TWIN)
 ABLATIONS = (
     "lead_weight=0", "title_bonus=0", "title_length_power=0", "length_slope=0", "saturation=1000", "pruning=none",
-    "cut_share=0", "idf_power=0", "norm_power=0", "background=0",
+    "cut_share=0", "idf_power=0", "norm_power=0", "everyday_power=0", "unknown_weight=0", "background=0",
+    "everyday_background=0",
 )  # fmt: skip
+UNKNOWN_OR_NOT = "default", "default,unknown_weight=0"
 Table = tuple[Sequence[str], list[Sequence[object]]]
 
 
@@ -158,6 +163,44 @@ def ablation_table(reference: Path, enwiki: Path) -> Table:
     return ("Recipe", *TUNE_SETS, "Look-up"), rows
 
 
+def senses_table(bases: Mapping[str, Path | None]) -> Table:
+    rows: list[Sequence[object]] = []
+    for name in "Reference + `wordnet`", "Starter":
+        for change in "senses=apart", "sense_smoothing=0", "senses=together":
+            esa = ESA(bases[name], f"default,{change}")
+            rows.append([name, f"`{change}`", *figures(esa.relatedness_pairs, (*MAIN_SETS, TWIN))])
+    return ("Knowledge base", "Setting", *MAIN_SETS, TWIN), rows
+
+
+def products_table(bases: Mapping[str, Path | None]) -> Table:
+    products = records(DATA / "tasks" / "abt-buy.jsonl.xz")
+    abt, buy = ([one for one in products if one["source"] == shop] for shop in ("abt", "buy"))
+    titles, other_titles = ([one["title"] for one in shop] for shop in (abt, buy))
+    is_same = np.equal.outer(*([int(one["cluster"]) for one in shop] for shop in (abt, buy)))
+
+    def rate(scores: np.ndarray) -> str:
+        return f"{is_same[np.arange(len(abt)), scores.argmax(axis=1)].mean():.3f}"
+
+    rows: list[Sequence[object]] = [
+        [name, *(rate(ESA(bases[name], recipe).relatedness_matrix(titles, other_titles)) for recipe in UNKNOWN_OR_NOT)]
+        for name in ("Reference", "Starter")
+    ]
+    words = TfidfVectorizer().fit(titles + other_titles)
+    scores = (words.transform(titles) @ words.transform(other_titles).T).toarray()
+    rows.append(["TF-IDF, fitted on the titles", rate(scores), ""])
+    return ("Abt-Buy", "`default`", "`unknown_weight=0`"), rows
+
+
+def stories_table(bases: Mapping[str, Path | None]) -> Table:
+    rows: list[Sequence[object]] = []
+    for name in "Starter", "Reference":
+        for change in "default", "default,everyday_power=0,everyday_background=0":
+            esa = ESA(bases[name], change)
+            means = (f"{esa.relatedness_pairs(pairs).mean():.3f}" for pairs in (SAME_DAY, RELATED))
+            rows.append([name, "Yes" if change == "default" else "No", *means])
+    return ("Knowledge base", "Everyday English", "Unrelated, same phrases", "Related, other words"), rows
+
+
 def links_table(linked: Path | None) -> Table:
     recipes = {
         "First order": "default",
@@ -186,6 +229,9 @@ def main() -> None:
         "spanish": spanish_table,
         "look-up": lambda: look_up_table(enwiki),
         "rivals": lambda: rivals_table(bases),
+        "products": lambda: products_table(bases),
+        "stories": lambda: stories_table(bases),
+        "senses": lambda: senses_table(bases),
         "links": lambda: links_table(bases["Linked"]),
         "ablation": lambda: ablation_table(reference_index(), enwiki),
     }

@@ -17,7 +17,7 @@ from sklearn.svm import LinearSVC
 
 from benchmarks.data import news, posts, reference_index
 from benchmarks.harness import ESA_COMMAND, WORK, print_table, run, seconds, write_accuracy_table
-from benchmarks.labels import NEWS, NEWSGROUPS
+from benchmarks.labels import NEWS, NEWS_IN_OTHER_WORDS, NEWSGROUPS
 from esa_indexer.base.rows import Array
 from esa_search import ESA
 from esa_search.sklearn import ESAVectorizer
@@ -54,6 +54,11 @@ def accuracy() -> None:
     calls = {"`classify`": False, "`classify`, refined": True}
     rows = [(call, *(by_labels(refine, *task) for task in tasks)) for call, refine in calls.items()]
     write_accuracy_table("labels", ("From a few words per label", *(f"{name} (odd rows)" for name in header)), rows)
+    rows = [
+        (labels["World"], *(by_labels(refine, *tasks[0][:2], labels) for refine in calls.values()))
+        for labels in NEWS_IN_OTHER_WORDS
+    ]
+    write_accuracy_table("other-words", ('AG News (odd rows), where "World" is', *calls), rows)
 
     def by_examples(learner: Any, inputs: Any, truth: Array) -> Iterator[str]:
         for per_class, count in (5, DRAWS), (100, 1):

@@ -6,6 +6,27 @@ NEWS = {
     "Business": "company, economy, market, finance",
     "Sci/Tech": "science, technology, computer, software, internet",
 }
+NEWS_IN_OTHER_WORDS = (
+    {
+        "World": "foreign affairs, conflicts, elections, leaders",
+        "Sports": "athletes, matches, leagues, tournaments",
+        "Business": "corporations, earnings, stocks, trade",
+        "Sci/Tech": "research, gadgets, space, computing, the web",
+    },
+    {
+        "World": "news about countries, their presidents, armies and crises",
+        "Sports": "news about football, baseball, tennis and the Olympics",
+        "Business": "news about firms, profits, prices and investors",
+        "Sci/Tech": "news about scientists, inventions, programs and online services",
+    },
+    {
+        "World": "nation, minister, military, peace talks, terrorism",
+        "Sports": "coach, season, victory, score, cup",
+        "Business": "bank, sales, shares, merger, industry",
+        "Sci/Tech": "digital, network, electronics, discovery, engineering",
+    },
+)
+"""Model-written. They show how much the wording matters."""
 NEWSGROUPS = {
     "alt.atheism": "atheism, atheist, belief",
     "comp.graphics": "computer graphics, image, rendering",

@@ -8,11 +8,15 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from esa_indexer.base.errors import InputError
-from esa_indexer.base.rows import Array, Rows, from_entries
+from esa_indexer.base.rows import Array, Rows, from_entries, side_by_side, unit
 from esa_search.knowledge.knowledge_base import Occurrences
 
-_CHOICES = {"weighting": ("saturating", "tfidf"), "pruning": ("top", "window", "none")}
-_FRACTIONS = ("length_slope", "cut_share", "window_drop", "background")
+_CHOICES = {
+    "weighting": ("saturating", "tfidf"),
+    "pruning": ("top", "window", "none"),
+    "senses": ("apart", "together"),
+}
+_FRACTIONS = ("length_slope", "cut_share", "window_drop", "background", "everyday_background")
 _LARGEST_POWER = 4
 _LARGEST_FACTOR = 1e6
 _BACKGROUND_HALF_AT = 20
@@ -46,10 +50,14 @@ class Recipe:
     cut_share: float = 0.5
     window: int = 100
     window_drop: float = 0.05
+    senses: Literal["apart", "together"] = "apart"
+    sense_smoothing: float = 2.0
     idf_power: float = 0.7
     norm_power: float = 0.2
+    everyday_power: float = 0.1
     unknown_weight: float = 1.0
     background: float = 0.6
+    everyday_background: float = 0.4
     link_weight: float = 0.0
     link_concepts: int = 10
     link_generality: float = 10.0
@@ -114,7 +122,9 @@ class Recipe:
     def concept_factors(self, lengths: Array, title_lengths: Array, senses: Array) -> ConceptFactors:
         """A word sense's title and lead are a few synonyms, which would outweigh any article, so they do not count."""
         articles = ~senses
-        mean_length = (lengths[articles] if articles.any() else lengths).mean() or 1.0
+        mean_length = np.full(len(lengths), (lengths[articles] if articles.any() else lengths).mean() or 1.0)
+        if self.senses == "apart" and senses.any():
+            mean_length[senses] = lengths[senses].mean() or 1.0
         return ConceptFactors(
             text=1 / np.maximum(1 - self.length_slope + self.length_slope * lengths / mean_length, 1e-9),
             lead=self.lead_weight * articles,
@@ -149,6 +159,18 @@ class Recipe:
             cuts[row] = keep(weights[entries], kept[entries])
         pruned = vectors.where(kept)
         return pruned._replace(values=pruned.values - np.repeat(cuts, pruned.sizes))
+
+    def prune_apart(self, vectors: Rows, senses: Array) -> tuple[Rows, Array]:
+        """Prunes and scales each term's articles and its senses apart. Also gives the norms before the scaling.
+
+        Their weights are not comparable, so either kind would drown the other. The smoothing keeps a part with
+        little in it, such as a rare word's one sense, from counting as much as a full one.
+        """
+        halved, is_sense = self.replace(top_concepts=(self.top_concepts + 1) // 2), senses.take(vectors.ids)
+        parts = [halved.prune(vectors.where(kind)) for kind in (~is_sense, is_sense)]
+        norms = [part.norms() for part in parts]
+        scaled = [part.over(np.hypot(own, self.sense_smoothing)) for part, own in zip(parts, norms, strict=True)]
+        return side_by_side(scaled), np.hypot(*norms)
 
     def _keep_top(self, weights: Array, kept: Array) -> float:
         """Ties at the cut are all dropped, so that ids do not matter, unless that would leave under half."""
@@ -196,7 +218,19 @@ class Recipe:
         idf = np.log(ratios) if self.weighting == "tfidf" else np.log1p(ratios)
         return idf**self.idf_power * np.where(norms > 0, norms**self.norm_power, self.unknown_weight)
 
+    def everyday_damping(self, everyday_shares: Array, corpus_shares: Array) -> Array:
+        """An encyclopedia seldom says "Wednesday" or "told", so their idf overstates what they tell of a text."""
+        return np.maximum(everyday_shares / corpus_shares, 1) ** -float(self.everyday_power)
+
     # Relatedness
+
+    @staticmethod
+    def everyday_background_weights(shares: Array) -> Array:
+        """The root keeps a few words of conversation from dominating."""
+        return np.sqrt(shares)
+
+    def mixed_background(self, of_corpus: Array, of_everyday: Array) -> Array:
+        return unit((1 - self.everyday_background) * unit(of_corpus) + self.everyday_background * unit(of_everyday))
 
     def background_removal(self, concept_count: int) -> float:
         """The share of the projections' product that comes off a dot product: s(2 - s), if each is shortened by s."""
@@ -221,6 +255,14 @@ def _parse(text: str) -> Any:
 _NAMED = {
     "default": Recipe(),
     "paper": Recipe(
-        weighting="tfidf", pruning="window", idf_power=1.0, norm_power=1.0, unknown_weight=0.0, background=0.0
+        weighting="tfidf",
+        pruning="window",
+        idf_power=1.0,
+        norm_power=1.0,
+        senses="together",
+        everyday_power=0.0,
+        unknown_weight=0.0,
+        background=0.0,
+        everyday_background=0.0,
     ),
 }

@@ -4,16 +4,19 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
+import xxhash
 
 from esa_indexer.base.progress import progress_bar
 from esa_indexer.base.rows import Array, Rows, divide, unit
 from esa_indexer.base.threads import map_threads
 from esa_indexer.index.columns import INCOMING_LINKS, SENSE
+from esa_search.knowledge.everyday import everyday_shares
 from esa_search.knowledge.knowledge_base import KnowledgeBase, Occurrences
 from esa_search.scoring.recipe import ConceptFactors, Recipe
 
 _BACKGROUND_TOKENS_PER_DF = 50_000
-"""The background is made of the terms with df >= the corpus's length / this: some 3,000."""
+"""The corpus's part of the background is made of the terms with df >= the corpus's length / this: some 3,000."""
+_NOT_IN_BACKGROUND = "background", "idf_power", "norm_power", "everyday_power", "unknown_weight"
 
 
 class TermVectors(NamedTuple):
@@ -31,13 +34,14 @@ class Weighting:
         column = knowledge.catalogue.column
         self._links = (knowledge.links(), np.maximum(column(INCOMING_LINKS), 0)) if recipe.link_weight else None
         self._background: Array | None = None
+        self._tokens, senses = knowledge.lengths().sum(), column(SENSE)
+        self._senses = senses if recipe.senses == "apart" and senses.any() and not senses.all() else None
+        self._everyday = everyday_shares(knowledge) if recipe.everyday_power or recipe.everyday_background else {}
         self._concept_factors: Array | ConceptFactors
         if recipe.weighting == "tfidf":
             self._concept_factors = knowledge.cached("norms", self._inverse_norms)
         else:
-            self._concept_factors = recipe.concept_factors(
-                knowledge.lengths(), knowledge.title_lengths(), column(SENSE)
-            )
+            self._concept_factors = recipe.concept_factors(knowledge.lengths(), knowledge.title_lengths(), senses)
 
     def term_vectors(self, terms: Sequence[bytes]) -> Iterator[TermVectors]:
         """For runs of `terms`, in order."""
@@ -45,13 +49,14 @@ class Weighting:
 
     def min_df(self, tokens_per_df: int) -> float:
         """A threshold that keeps about as many terms whatever the corpus's size."""
-        return self.knowledge.lengths().sum() / tokens_per_df
+        return self._tokens / tokens_per_df
 
     def background(self) -> Array:
-        """The direction of the whole corpus read as one text, scaled by the root of the share to remove."""
+        """The direction of the corpus and everyday language read as one text, scaled by the root of the share to remove."""
         if self._background is None:
-            unweighted = self.recipe.replace(background=0, idf_power=0, norm_power=0)  # these play no part in it
-            direction = self.knowledge.cached(unweighted, self._background_direction)
+            unweighted = self.recipe.replace(**dict.fromkeys(_NOT_IN_BACKGROUND, 0))
+            key = unweighted, xxhash.xxh3_64_hexdigest(b"\0".join(self._everyday))
+            direction = self.knowledge.cached(key, self._background_direction)
             self._background = direction * self.recipe.background_removal(self.knowledge.size) ** 0.5
         return self._background
 
@@ -64,36 +69,60 @@ class Weighting:
             weights = recipe.saturating(found, factors)
         else:
             weights = recipe.tfidf(postings, size) * factors[postings.ids]
-        vectors = recipe.prune(postings._replace(values=weights))
+        vectors, norms = self._unit_vectors(postings._replace(values=weights))
+        term_weights = recipe.term_weights(norms, postings.sizes, size) * self.knowledge.field_weights(terms)
+        if self._everyday:
+            counts = np.maximum(postings.sums(postings.values), 1)
+            term_weights *= recipe.everyday_damping(self._everyday_shares(terms), counts / self._tokens)
+        return TermVectors(vectors, term_weights)
+
+    def _unit_vectors(self, weights: Rows) -> tuple[Rows, Array]:
+        """Also their norms, on the scale of the concept weights."""
+        recipe, unscaled_norms = self.recipe, None
+        if self._senses is None:
+            vectors = recipe.prune(weights)
+        else:
+            vectors, unscaled_norms = recipe.prune_apart(weights, self._senses)
         if self._links:
             vectors = recipe.follow_links(vectors, *self._links)
         norms = vectors.norms()
-        term_weights = recipe.term_weights(norms, postings.sizes, size) * self.knowledge.field_weights(terms)
-        return TermVectors(vectors.over(norms), term_weights)
+        return vectors.over(norms), norms if unscaled_norms is None else unscaled_norms
+
+    def _everyday_shares(self, terms: Sequence[bytes]) -> Array:
+        return np.array([self._everyday.get(term, 0.0) for term in terms])
 
     def _inverse_norms(self) -> Array:
-        def squares(terms: Sequence[bytes]) -> Rows:
+        def squares(terms: Sequence[bytes]) -> list[Rows]:
             postings = self.knowledge.occurrences(terms).text
-            return postings._replace(values=self.recipe.tfidf(postings, self.knowledge.size) ** 2)
+            return [postings._replace(values=self.recipe.tfidf(postings, self.knowledge.size) ** 2)]
 
-        norms = np.sqrt(self._sum_by_concept("Weighing concepts, once", self.knowledge.terms(), squares))
+        norms = np.sqrt(self._sums_by_concept("Weighing concepts, once", self.knowledge.terms(), squares, 1)[0])
         return divide(np.ones_like(norms), norms)
 
     def _background_direction(self) -> Array:
         min_df = self.min_df(_BACKGROUND_TOKENS_PER_DF)
+        everyday = self._everyday if self.recipe.everyday_background else {}
 
-        def weighted(terms: Sequence[bytes]) -> Rows:
+        def weighted(terms: Sequence[bytes]) -> list[Rows]:
             found = self._read(terms)
-            tfs = found.text
-            return self._weigh(terms, found).vectors.times(tfs.sums(tfs.values) * (tfs.sums(tfs.values > 0) >= min_df))
+            tfs, vectors = found.text, self._weigh(terms, found).vectors
+            counts = tfs.sums(tfs.values) * (tfs.sums(tfs.values > 0) >= min_df)
+            roots = self.recipe.everyday_background_weights(self._everyday_shares(terms))
+            return [vectors.times(counts), vectors.times(roots)]
 
-        return unit(self._sum_by_concept("Finding the background, once", self.knowledge.terms(min_df), weighted))
+        terms = sorted({*self.knowledge.terms(min_df), *everyday})
+        of_corpus, of_everyday = self._sums_by_concept("Finding the background, once", terms, weighted, 2)
+        return self.recipe.mixed_background(of_corpus, of_everyday) if everyday else unit(of_corpus)
 
-    def _sum_by_concept(self, label: str, terms: list[bytes], rows_of: Callable[[Sequence[bytes]], Rows]) -> Array:
-        sums = np.zeros(self.knowledge.size)
+    def _sums_by_concept(
+        self, label: str, terms: list[bytes], rows_of: Callable[[Sequence[bytes]], list[Rows]], count: int
+    ) -> Array:
+        """`count` sums in one pass over the postings: shape (count, concepts)."""
+        sums = np.zeros((count, self.knowledge.size))
         runs = list(self.knowledge.in_runs(terms))
         with progress_bar(label, len(runs), " steps") as advance:
-            for rows in map_threads(rows_of, runs, self._threads):
-                np.add.at(sums, rows.ids, rows.values)
+            for parts in map_threads(rows_of, runs, self._threads):
+                for total, rows in zip(sums, parts, strict=True):
+                    np.add.at(total, rows.ids, rows.values)
                 advance(1)
         return sums
