@@ -33,8 +33,8 @@ MAIN_SETS = ("WS-353", "Lee50", "MEN dev", "MTurk-771", "STS-B dev")
 TUNE_SETS = ("MEN dev", "MTurk-771", "STS-B dev", "SemRel dev", "Paragraph-sentence", TWIN)
 ABLATIONS = (
     "lead_weight=0", "title_bonus=0", "title_length_power=0", "length_slope=0", "saturation=1000", "pruning=none",
-    "cut_share=0", "idf_power=0", "norm_power=0", "everyday_power=0", "unknown_weight=0", "background=0",
-    "everyday_background=0",
+    "cut_share=0", "idf_power=0", "norm_power=0", "everyday_power=0", "stock_word_weight=1",
+    "unknown_weight=0", "background=0", "everyday_background=0",
 )  # fmt: skip
 UNKNOWN_OR_NOT = "default", "default,unknown_weight=0"
 Table = tuple[Sequence[str], list[Sequence[object]]]
@@ -194,7 +194,7 @@ def products_table(bases: Mapping[str, Path | None]) -> Table:
 def stories_table(bases: Mapping[str, Path | None]) -> Table:
     rows: list[Sequence[object]] = []
     for name in "Starter", "Reference":
-        for change in "default", "default,everyday_power=0,everyday_background=0":
+        for change in "default", "default,everyday_power=0,stock_word_weight=1,everyday_background=0":
             esa = ESA(bases[name], change)
             means = (f"{esa.relatedness_pairs(pairs).mean():.3f}" for pairs in (SAME_DAY, RELATED))
             rows.append([name, "Yes" if change == "default" else "No", *means])

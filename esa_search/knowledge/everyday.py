@@ -19,6 +19,16 @@ _LEAST_TOKENS = 100_000
 _PROBED_TERMS = 500
 _LEAST_DF_RATIO = 0.08
 """Encyclopedias and WordNet reach 0.15 to 0.3; abstracts, products and other languages stay under 0.04."""
+_STOCK_WORDS = (
+    "monday tuesday wednesday thursday friday saturday sunday today tonight yesterday tomorrow "
+    "say says said tell tells told according announced reporters spokesman spokeswoman spokesperson"
+)
+"""They say when and by whom a thing was said. No frequency tells them from topical words that are as common."""
+
+
+def stock_terms(knowledge: KnowledgeBase) -> set[bytes]:
+    """The terms of the stock phrases of reporting."""
+    return {term.encode() for term in terms_of(knowledge.analyzer, _STOCK_WORDS)}
 
 
 def everyday_shares(knowledge: KnowledgeBase) -> dict[bytes, float]:

@@ -52,10 +52,10 @@ class Attribution:
         products: dict[tuple[str, str], float] = {}
         if (own := self.vector.unknown()) and (theirs := other.vector.unknown()):
             words, other_words = (dict(zip(one.terms, one.words, strict=True)) for one in (self, other))
-            _, numbers, values = own.shared(theirs)
-            for term, product in zip(own.counter.terms(numbers), values.tolist(), strict=True):
-                pair = words[term], other_words[term]  # a word may give several terms
-                products[pair] = products.get(pair, 0) + product
+            for term, product in zip(own.counter.terms(own.numbers), own.products(theirs).tolist(), strict=True):
+                if product:
+                    pair = words[term], other_words[term]  # a word may give several terms
+                    products[pair] = products.get(pair, 0) + product
         return products
 
     def words_for(self, concepts: Array) -> list[tuple[str, ...]]:

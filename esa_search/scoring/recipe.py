@@ -2,13 +2,14 @@
 
 import math
 from dataclasses import dataclass, fields, replace
+from functools import lru_cache
 from numbers import Integral, Real
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from esa_indexer.base.errors import InputError
-from esa_indexer.base.rows import Array, Rows, from_entries, side_by_side, unit
+from esa_indexer.base.rows import Array, Rows, divide, from_entries, unit
 from esa_search.knowledge.knowledge_base import Occurrences
 
 _CHOICES = {
@@ -19,6 +20,8 @@ _CHOICES = {
 _FRACTIONS = ("length_slope", "cut_share", "window_drop", "background", "everyday_background")
 _LARGEST_POWER = 4
 _LARGEST_FACTOR = 1e6
+_LEAST_WEIGHT = 1e-6
+"""A term with a weight of 0 would pass for unknown."""
 _BACKGROUND_HALF_AT = 20
 """The number of concepts at which the background correction has half its strength."""
 
@@ -55,6 +58,7 @@ class Recipe:
     idf_power: float = 0.7
     norm_power: float = 0.2
     everyday_power: float = 0.1
+    stock_word_weight: float = 0.3
     unknown_weight: float = 1.0
     background: float = 0.6
     everyday_background: float = 0.4
@@ -111,6 +115,10 @@ class Recipe:
     def reads_lead_and_title(self) -> bool:
         return self.weighting == "saturating" and bool(self.lead_weight or self.title_bonus)
 
+    @property
+    def reads_everyday_english(self) -> bool:
+        return bool(self.everyday_power or self.everyday_background or self.stock_word_weight != 1)
+
     # A term's weight in a concept
 
     @staticmethod
@@ -160,17 +168,17 @@ class Recipe:
         pruned = vectors.where(kept)
         return pruned._replace(values=pruned.values - np.repeat(cuts, pruned.sizes))
 
-    def prune_apart(self, vectors: Rows, senses: Array) -> tuple[Rows, Array]:
+    def unit_vectors_apart(self, vectors: Rows, senses: Array) -> tuple[Rows, Array]:
         """Prunes and scales each term's articles and its senses apart. Also gives the norms before the scaling.
 
         Their weights are not comparable, so either kind would drown the other. The smoothing keeps a part with
         little in it, such as a rare word's one sense, from counting as much as a full one.
         """
-        halved, is_sense = self.replace(top_concepts=(self.top_concepts + 1) // 2), senses.take(vectors.ids)
-        parts = [halved.prune(vectors.where(kind)) for kind in (~is_sense, is_sense)]
-        norms = [part.norms() for part in parts]
-        scaled = [part.over(np.hypot(own, self.sense_smoothing)) for part, own in zip(parts, norms, strict=True)]
-        return side_by_side(scaled), np.hypot(*norms)
+        parts = _with_half_the_concepts(self).prune(vectors.split(senses.take(vectors.ids)))
+        norms = parts.norms().reshape(-1, 2)
+        divisors = np.hypot(norms, self.sense_smoothing)
+        divisors *= np.hypot(*divide(norms, divisors).T)[:, None]
+        return Rows(parts.starts[::2], parts.ids, parts.over(divisors.ravel()).values), np.hypot(*norms.T)
 
     def _keep_top(self, weights: Array, kept: Array) -> float:
         """Ties at the cut are all dropped, so that ids do not matter, unless that would leave under half."""
@@ -218,9 +226,10 @@ class Recipe:
         idf = np.log(ratios) if self.weighting == "tfidf" else np.log1p(ratios)
         return idf**self.idf_power * np.where(norms > 0, norms**self.norm_power, self.unknown_weight)
 
-    def everyday_damping(self, everyday_shares: Array, corpus_shares: Array) -> Array:
-        """An encyclopedia seldom says "Wednesday" or "told", so their idf overstates what they tell of a text."""
-        return np.maximum(everyday_shares / corpus_shares, 1) ** -float(self.everyday_power)
+    def everyday_damping(self, everyday_shares: Array, corpus_shares: Array, is_stock: Array) -> Array:
+        """An encyclopedia seldom says "maybe" or "told", so their idf overstates what they tell of a text."""
+        damping = np.maximum(everyday_shares / corpus_shares, 1) ** -float(self.everyday_power)
+        return damping * np.where(is_stock, max(self.stock_word_weight, _LEAST_WEIGHT), 1)
 
     # Relatedness
 
@@ -243,6 +252,11 @@ def with_later_settings_off(settings: dict[str, Any]) -> dict[str, Any]:
     return vars(_NAMED["paper"]) | settings
 
 
+@lru_cache
+def _with_half_the_concepts(recipe: Recipe) -> Recipe:
+    return recipe.replace(top_concepts=(recipe.top_concepts + 1) // 2)
+
+
 def _parse(text: str) -> Any:
     for kind in (int, float):
         try:
@@ -261,6 +275,7 @@ _NAMED = {
         norm_power=1.0,
         senses="together",
         everyday_power=0.0,
+        stock_word_weight=1.0,
         unknown_weight=0.0,
         background=0.0,
         everyday_background=0.0,

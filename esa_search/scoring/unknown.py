@@ -10,36 +10,51 @@ from esa_search.scoring import kernels
 
 
 class UnknownTerms(NamedTuple):
-    """Those of a batch of texts. Sums run in the order of a text's words, since terms' numbers vary with the cache."""
+    """The uses of unknown terms in a batch, text by text.
 
-    rows: Rows
-    """A row per text: the terms' numbers, and their weights."""
+    Sums run in the order of a text's words, since the terms' numbers depend on earlier calls.
+    """
+
+    texts: Array
+    numbers: Array
+    weights: Array
+    text_count: int
     counter: TermCounter
 
     def squared_norms(self) -> Array:
-        return self.rows.sums(self.rows.values**2)
+        return self.sums(self.weights * self.weights)
 
-    def shared(self, others: "UnknownTerms") -> Rows:
-        """A row per text: the terms that the text at its position in `others` has too, and their weights' products."""
-        own, theirs = self.rows, self._numbered_alike(others)
-        keys = (rows.row_numbers() << 32 | rows.ids for rows in (own, theirs))
-        _, in_own, in_theirs = np.intersect1d(*keys, assume_unique=True, return_indices=True)
-        products = np.zeros(len(own.ids))
-        products[in_own] = own.values[in_own] * theirs.values[in_theirs]
-        return own._replace(values=products).where(products > 0)
+    def sums(self, values: Array) -> Array:
+        """Per text, of one value for each use."""
+        return np.bincount(self.texts, values, self.text_count)
+
+    def products(self, others: "UnknownTerms") -> Array:
+        """Each weight times that of the same term in the text at the same position in `others`."""
+        theirs, products = self._numbered_alike(others), np.zeros(len(self.numbers))
+        if not set(self.numbers.tolist()).isdisjoint(theirs.numbers.tolist()):  # spares most single pairs the sorting
+            keys = (one.texts << 32 | one.numbers for one in (self, theirs))
+            _, in_own, in_theirs = np.intersect1d(*keys, assume_unique=True, return_indices=True)
+            products[in_own] = self.weights[in_own] * theirs.weights[in_theirs]
+        return products
 
     def add_dots(self, others: "UnknownTerms", totals: Array, first_column: int) -> None:
         """Adds each text's dot products with all `others` to its row of `totals`."""
-        own, theirs = self.rows, self._numbered_alike(others)
-        if len(own.ids) and len(theirs.ids):
-            by_term = theirs.transposed(int(max(own.ids.max(), theirs.ids.max())) + 1)
-            steps = own.row_count + int(by_term.sizes[own.ids].sum())
-            kernels.add_rows(tuple(own), tuple(by_term), totals, first_column, steps=steps)
+        theirs = self._numbered_alike(others)
+        by_term = theirs.rows().transposed(int(max(self.numbers.max(), theirs.numbers.max(initial=0))) + 1)
+        steps = self.text_count + int(by_term.sizes[self.numbers].sum())
+        kernels.add_rows(tuple(self.rows()), tuple(by_term), totals, first_column, steps=steps)
 
-    def _numbered_alike(self, others: "UnknownTerms") -> Rows:
-        """The rows of `others` in our numbers, perhaps without the terms that none of our texts has."""
+    def rows(self) -> Rows:
+        """A row per text: the terms' numbers, and their weights."""
+        return Rows(np.searchsorted(self.texts, np.arange(self.text_count + 1)), self.numbers, self.weights)
+
+    def _numbered_alike(self, others: "UnknownTerms") -> "UnknownTerms":
+        """`others` in our numbers, perhaps without the terms that none of our texts has."""
         if others.counter is self.counter:
-            return others.rows
-        numbers = dict(zip(self.counter.terms(self.rows.ids), self.rows.ids.tolist(), strict=True))
-        ids = np.array([numbers.get(term, -1) for term in others.counter.terms(others.rows.ids)], np.int64)
-        return others.rows._replace(ids=ids.astype(np.uint32)).where(ids >= 0)
+            return others
+        own = dict(zip(self.counter.terms(self.numbers), self.numbers.tolist(), strict=True))
+        numbers = np.array([own.get(term, -1) for term in others.counter.terms(others.numbers)])
+        kept = numbers >= 0
+        return UnknownTerms(
+            others.texts[kept], numbers[kept].astype(np.uint32), others.weights[kept], others.text_count, self.counter
+        )

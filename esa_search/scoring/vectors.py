@@ -61,11 +61,12 @@ class Vectors:
 
     def unknown(self) -> UnknownTerms | None:
         """None if no text has an unknown term that counts, which spares short calls the work."""
-        weights = self._cached.unknown_weights.take(self._tfs.ids)
-        if not np.count_nonzero(weights):
+        starts, numbers, tfs = self._tfs
+        weights = self._cached.unknown_weights.take(numbers)
+        if not len(at := weights.nonzero()[0]):
             return None
-        rows = Rows(self._tfs.starts, self._tfs.ids, self._tfs.values * weights)
-        return UnknownTerms(rows.where(weights), self.counter)
+        texts = starts[1:].searchsorted(at, "right")
+        return UnknownTerms(texts, numbers[at], (tfs * weights)[at], len(self), self.counter)
 
     def residuals(self, with_unknown: bool = True) -> Residuals:
         """Leave unknown terms out beside vectors that can have only concepts."""
@@ -86,8 +87,7 @@ class Vectors:
         if theirs:
             squares[1] += theirs.squared_norms()
         if own and theirs:
-            shared = own.shared(theirs)
-            dots += shared.sums(shared.values)
+            dots += own.sums(own.products(theirs))
         return relatedness(dots, *map(Residuals.of, squares, (self.projections(), others.projections())))
 
     def factorised(self) -> tuple[Rows, Array]:

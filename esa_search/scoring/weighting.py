@@ -10,13 +10,13 @@ from esa_indexer.base.progress import progress_bar
 from esa_indexer.base.rows import Array, Rows, divide, unit
 from esa_indexer.base.threads import map_threads
 from esa_indexer.index.columns import INCOMING_LINKS, SENSE
-from esa_search.knowledge.everyday import everyday_shares
+from esa_search.knowledge.everyday import everyday_shares, stock_terms
 from esa_search.knowledge.knowledge_base import KnowledgeBase, Occurrences
 from esa_search.scoring.recipe import ConceptFactors, Recipe
 
 _BACKGROUND_TOKENS_PER_DF = 50_000
 """The corpus's part of the background is made of the terms with df >= the corpus's length / this: some 3,000."""
-_NOT_IN_BACKGROUND = "background", "idf_power", "norm_power", "everyday_power", "unknown_weight"
+_NOT_IN_BACKGROUND = "background", "idf_power", "norm_power", "everyday_power", "stock_word_weight", "unknown_weight"
 
 
 class TermVectors(NamedTuple):
@@ -36,7 +36,8 @@ class Weighting:
         self._background: Array | None = None
         self._tokens, senses = knowledge.lengths().sum(), column(SENSE)
         self._senses = senses if recipe.senses == "apart" and senses.any() and not senses.all() else None
-        self._everyday = everyday_shares(knowledge) if recipe.everyday_power or recipe.everyday_background else {}
+        self._everyday = everyday_shares(knowledge) if recipe.reads_everyday_english else {}
+        self._stock = stock_terms(knowledge) if self._everyday else set()
         self._concept_factors: Array | ConceptFactors
         if recipe.weighting == "tfidf":
             self._concept_factors = knowledge.cached("norms", self._inverse_norms)
@@ -73,20 +74,21 @@ class Weighting:
         term_weights = recipe.term_weights(norms, postings.sizes, size) * self.knowledge.field_weights(terms)
         if self._everyday:
             counts = np.maximum(postings.sums(postings.values), 1)
-            term_weights *= recipe.everyday_damping(self._everyday_shares(terms), counts / self._tokens)
+            is_stock = np.array([term in self._stock for term in terms])
+            term_weights *= recipe.everyday_damping(self._everyday_shares(terms), counts / self._tokens, is_stock)
         return TermVectors(vectors, term_weights)
 
     def _unit_vectors(self, weights: Rows) -> tuple[Rows, Array]:
         """Also their norms, on the scale of the concept weights."""
-        recipe, unscaled_norms = self.recipe, None
-        if self._senses is None:
-            vectors = recipe.prune(weights)
-        else:
-            vectors, unscaled_norms = recipe.prune_apart(weights, self._senses)
-        if self._links:
-            vectors = recipe.follow_links(vectors, *self._links)
+        if self._senses is not None:
+            vectors, norms = self.recipe.unit_vectors_apart(weights, self._senses)
+            return self._along_links(vectors).unit() if self._links else vectors, norms
+        vectors = self._along_links(self.recipe.prune(weights))
         norms = vectors.norms()
-        return vectors.over(norms), norms if unscaled_norms is None else unscaled_norms
+        return vectors.over(norms), norms
+
+    def _along_links(self, vectors: Rows) -> Rows:
+        return self.recipe.follow_links(vectors, *self._links) if self._links else vectors
 
     def _everyday_shares(self, terms: Sequence[bytes]) -> Array:
         return np.array([self._everyday.get(term, 0.0) for term in terms])

@@ -72,6 +72,18 @@ class Rows(NamedTuple):
         entries = np.flatnonzero(kept)
         return Rows(np.searchsorted(entries, self.starts), self.ids[entries], self.values[entries])
 
+    def split(self, flags: Array) -> "Rows":
+        """Two rows for each: its entries whose flag is false, then the others. No copy if they are in that order."""
+        flagged = np.flatnonzero(flags)
+        before = np.searchsorted(flagged, self.starts)
+        counts = before[1:] - before[:-1]
+        starts = np.repeat(self.starts, 2)[1:]
+        starts[1::2] -= counts
+        filled = counts > 0
+        is_in_order = (flagged[before[:-1][filled]] == starts[1::2][filled]).all()
+        _, ids, values = self if is_in_order else side_by_side([self.where(~flags), self.where(flags)])
+        return Rows(starts, ids, values)
+
     def renumbered(self, new_ids: Array) -> "Rows":
         """`new_ids` is an int32 table by old id. Entries that it maps to -1 are dropped."""
         ids = new_ids.take(self.ids)
