@@ -32,8 +32,8 @@ class UnknownTerms(NamedTuple):
         """Each weight times that of the same term in the text at the same position in `others`."""
         theirs, products = self._numbered_alike(others), np.zeros(len(self.numbers))
         if not set(self.numbers.tolist()).isdisjoint(theirs.numbers.tolist()):  # spares most single pairs the sorting
-            keys = (one.texts << 32 | one.numbers for one in (self, theirs))
-            _, in_own, in_theirs = np.intersect1d(*keys, assume_unique=True, return_indices=True)
+            own_keys, their_keys = (one.texts << 32 | one.numbers for one in (self, theirs))
+            _, in_own, in_theirs = np.intersect1d(own_keys, their_keys, assume_unique=True, return_indices=True)
             products[in_own] = self.weights[in_own] * theirs.weights[in_theirs]
         return products
 

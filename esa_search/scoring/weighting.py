@@ -53,7 +53,7 @@ class Weighting:
         return self._tokens / tokens_per_df
 
     def background(self) -> Array:
-        """The direction of the corpus and everyday language read as one text, scaled by the root of the share to remove."""
+        """The direction that any text has in part, scaled by the root of the share to remove."""
         if self._background is None:
             unweighted = self.recipe.replace(**dict.fromkeys(_NOT_IN_BACKGROUND, 0))
             key = unweighted, xxhash.xxh3_64_hexdigest(b"\0".join(self._everyday))

@@ -8,7 +8,7 @@ from scipy.sparse import csr_matrix
 from sklearn.preprocessing import normalize
 
 from esa_indexer.base.array_file import read_arrays, write_arrays
-from esa_indexer.base.rows import Rows, aligned, from_dense, from_entries, side_by_side, stack
+from esa_indexer.base.rows import Rows, aligned, from_dense, from_entries, side_by_side, stack, starts_of
 
 matrices = arrays(np.uint32, (4, 6), elements=st.sampled_from([0, 0, 0, 1, 5]))
 
@@ -58,3 +58,14 @@ def test_an_array_file_is_read_only_when_whole(tmp_path):
     for damaged in (b"", data[:-1], data[:-12] + b"\1" + data[-11:]):
         (tmp_path / "damaged").write_bytes(damaged)
         assert read_arrays(tmp_path / "damaged") is None
+
+
+@given(st.lists(st.lists(st.booleans(), max_size=5), max_size=5))
+def test_split_gives_each_row_s_unflagged_and_then_its_flagged_entries(flags):
+    flat = np.array([flag for row in flags for flag in row], bool)
+    rows = Rows(starts_of([*map(len, flags)]), np.arange(len(flat)), np.arange(len(flat)) / 2)
+    split = rows.split(flat)
+    entries = [range(*rows.starts[row : row + 2]) for row in range(len(flags))]
+    expected = [[entry for entry in row if flat[entry] == flag] for row in entries for flag in (False, True)]
+    assert [split.between(row, row + 1).ids.tolist() for row in range(split.row_count)] == expected
+    assert (split.values == split.ids / 2).all()

@@ -92,7 +92,7 @@ def test_related_texts_stand_high_on_every_run(topics):
     a, b = "t1x1 t1x2 t1x3 t1x3 zzqx", "t1x4 t1x5 t1x6 t1x7 t1x8"
     standing = unrelated.standing(a, b)
     assert standing.above > 0.95
-    assert (standing.score, standing.words) == (esa.relatedness(a, b), (3, 5))
+    assert (standing.score, standing.words) == (esa.relatedness(a, b), (4, 5))
     assert sum(standing.counts) == standing.pairs
     assert UnrelatedPairs(esa).standing(a, b) == standing
     assert unrelated.standing(a, "zzqx").pairs == 0

@@ -13,9 +13,10 @@ RECIPES = {
     "paper,window=8": lambda folder: NaivePaper(folder, window=8),
     "default": NaiveDefault,
     "default,top_concepts=25": lambda folder: NaiveDefault(folder, top=25),
+    "default,top_concepts=25,senses=together": lambda folder: NaiveDefault(folder, top=25, apart=False),
     "default,top_concepts=25,link_weight=0.5,link_generality=2": lambda folder: NaiveDefault(folder, 25, 0.5, 2),
 }
-words = st.integers(0, 470).map("w{}".format) | st.sampled_from(["w0", "W1", "the", "n7", "unheard"])
+words = st.integers(0, 470).map("w{}".format) | st.sampled_from(["w0", "W1", "the", "n7", "unheard", "unseen"])
 texts = st.lists(words, max_size=12).map(" ".join)
 
 
@@ -62,7 +63,9 @@ def test_scores(both, rows, columns):
 def test_an_explanation_adds_up(both, a, b, k):
     esa, naive = both
     why = esa.explain(a, b, k)
-    assert sum(c.contribution for c in why.concepts) + why.rest + why.background == pytest.approx(why.score, abs=1e-9)
+    listed = sum(part.contribution for part in [*why.concepts, *why.shared_unknown])
+    assert listed + why.rest + why.background == pytest.approx(why.score, abs=1e-9)
+    assert len(why.shared_unknown) == len(naive.unknown(a).keys() & naive.unknown(b).keys())
     assert len(why.concepts) + why.rest_count == len(naive.vector(a).keys() & naive.vector(b).keys())
     for concept in why.concepts[:2]:
         assert concept.words_a and all(concept.id in naive.vector(word) for word in concept.words_a + concept.words_b)

@@ -29,13 +29,14 @@ def test_scores_are_symmetric_and_in_range(small_esa, a, b):
     score = small_esa.relatedness(a, b)
     assert 0 <= score <= 1
     assert score == pytest.approx(small_esa.relatedness(b, a), abs=1e-11)
-    assert small_esa.relatedness(a, a) == (1.0 if small_esa.concepts(a) else 0.0)
+    assert small_esa.relatedness(a, a) == (1.0 if small_esa.concepts(a) or small_esa.unknown_words(a) else 0.0)
 
 
 @pytest.mark.parametrize("text", ["", "   ", "the of", "qwertyzzz", "?!", "\0\ud800", "x" * 40_000])
 def test_a_text_with_no_known_word_is_the_zero_vector(small_esa, text):
     assert small_esa.concepts(text) == []
-    assert small_esa.relatedness(text, "cat") == small_esa.relatedness(text, text) == 0.0
+    assert small_esa.relatedness(text, "cat") == 0.0
+    assert small_esa.relatedness(text, text) == bool(small_esa.unknown_words(text))
     assert small_esa.explain(text, "cat").score == 0.0
     assert len(small_esa.interpret(text)) == small_esa.transform([text]).nnz == 0
 

@@ -1,9 +1,13 @@
 """ESA as its description reads, in dicts and loops, on Whoosh's public API alone."""
 
+import json
 from collections import Counter, defaultdict
-from math import log, sqrt
+from importlib.resources import files
+from math import hypot, log, sqrt
 
 from whoosh.index import open_dir
+
+WORDS_BY_ZIPF = json.loads((files("esa_starter") / "english-frequencies.json").read_text())["words_by_zipf"]
 
 
 def dot(a, b):
@@ -42,12 +46,18 @@ class NaiveESA:
             for term, counts in self.postings[field].items():
                 self.text[term].update(counts)
 
+    def terms(self, text):
+        return Counter(token.text for token in self.analyzer(text))
+
     def vector(self, text):
-        counts = Counter(token.text for token in self.analyzer(text))
-        return weighted_sum((1 + log(count), self.term_vector(term)) for term, count in counts.items())
+        return weighted_sum((1 + log(count), self.term_vector(term)) for term, count in self.terms(text).items())
+
+    def unknown(self, text):
+        """The dimensions that are not concepts, by term."""
+        return {}
 
     def relatedness(self, a, b):
-        a, b = self.corrected(self.vector(a)), self.corrected(self.vector(b))
+        a, b = (self.corrected(self.vector(text)) | self.unknown(text) for text in (a, b))
         return max(dot(a, b), 0) / (length(a) * length(b)) if a and b else 0.0
 
     def corrected(self, vector):
@@ -81,7 +91,7 @@ class NaivePaper(NaiveESA):
 
 
 class NaiveDefault(NaiveESA):
-    def __init__(self, folder, top=700, link_weight=0.0, link_generality=10):
+    def __init__(self, folder, top=700, link_weight=0.0, link_generality=10, apart=True, english=False):
         super().__init__(folder)
         self.top, self.link_weight, self.link_generality = top, link_weight, link_generality
         self.lengths, self.title_lengths = Counter(), Counter()
@@ -90,30 +100,52 @@ class NaiveDefault(NaiveESA):
         for counts in self.postings["title"].values():
             self.title_lengths.update(counts)
         self.articles = {concept for concept, fields in enumerate(self.stored) if not fields.get("sense")}
+        senses = set(range(self.count)) - self.articles
+        self.kinds = [self.articles, senses] if apart and senses else None
         self.mean_length = sum(self.lengths[concept] for concept in self.articles) / len(self.articles)
+        self.sense_length = sum(map(self.lengths.__getitem__, senses)) / len(senses) if self.kinds else self.mean_length
+        self.everyday = Counter()
+        for zipf, words in WORDS_BY_ZIPF.items() if english else ():
+            self.everyday.update({term: count * 10 ** float(zipf) for term, count in self.terms(words).items()})
+        self.stock = self.terms("Wednesday told reporters") if english else {}  # those that the tests use
         frequent = [term for term, counts in self.text.items() if len(counts) >= self.lengths.total() / 50_000]
         self.background = unit(weighted_sum((self.text[term].total(), unit(self.weights(term))) for term in frequent))
+        if english:
+            spoken = unit(
+                weighted_sum((sqrt(count), unit(self.weights(term))) for term, count in self.everyday.items())
+            )
+            self.background = unit(weighted_sum([(0.6, self.background), (0.4, spoken)]))
 
     def concepts_with(self, term):
         return {*self.text[term], *self.postings["lead"][term], *self.postings["title"][term]}
 
     def weight(self, term, concept):
-        x = self.text[term][concept] / (0.5 + 0.5 * self.lengths[concept] / self.mean_length)
+        mean_length = self.mean_length if concept in self.articles else self.sense_length
+        x = self.text[term][concept] / (0.5 + 0.5 * self.lengths[concept] / mean_length)
         if concept not in self.articles:
             return x / (x + 6)
         x += 4 * self.postings["lead"][term].get(concept, 0)
         in_title = concept in self.postings["title"][term]
         return (x / (x + 6) + 0.8 * in_title) / max(self.title_lengths[concept], 1) ** 0.2
 
-    def weights(self, term):
-        weights = {concept: self.weight(term, concept) for concept in sorted(self.concepts_with(term))}
+    def pruned(self, term, concepts, top):
+        weights = {concept: self.weight(term, concept) for concept in sorted(concepts)}
         ranked = sorted(weights, key=lambda concept: -weights[concept])
-        if len(ranked) > self.top:
-            cut = weights[ranked[self.top]]
+        if len(ranked) > top:
+            cut = weights[ranked[top]]
             above = [concept for concept in ranked if weights[concept] > cut + 1e-12]
-            kept = above if len(above) >= self.top / 2 else ranked[: self.top]
+            kept = above if len(above) >= top / 2 else ranked[:top]
             weights = {concept: weights[concept] - cut / 2 for concept in kept}
-        weights = {concept: weight for concept, weight in weights.items() if weight}
+        return {concept: weight for concept, weight in weights.items() if weight}
+
+    def parts(self, term):
+        return [self.pruned(term, self.concepts_with(term) & kind, (self.top + 1) // 2) for kind in self.kinds]
+
+    def weights(self, term):
+        if self.kinds:
+            weights = weighted_sum((1 / hypot(length(part), 2), part) for part in self.parts(term))
+        else:
+            weights = self.pruned(term, self.concepts_with(term), self.top)
         return self.along_links(weights) if self.link_weight else weights
 
     def along_links(self, weights):
@@ -125,11 +157,22 @@ class NaiveDefault(NaiveESA):
                     passed.append((self.link_weight * weights[source], {target: 1}))
         return weighted_sum([(1, weights), *passed])
 
+    def strength(self, term):
+        strength = log(1 + self.count / max(len(self.concepts_with(term)), 1)) ** 0.7
+        if term in self.everyday:
+            in_corpus = max(self.text[term].total(), 1) / self.lengths.total()
+            strength /= max(self.everyday[term] / self.everyday.total() / in_corpus, 1) ** 0.1
+        return strength * (0.3 if term in self.stock else 1)
+
     def term_vector(self, term):
         if not (weights := self.weights(term)):
             return {}
-        strength = log(1 + self.count / len(self.concepts_with(term))) ** 0.7 * length(weights) ** 0.2
-        return weighted_sum([(strength, unit(weights))])
+        norm = hypot(*map(length, self.parts(term))) if self.kinds else length(weights)
+        return weighted_sum([(self.strength(term) * norm**0.2, unit(weights))])
+
+    def unknown(self, text):
+        counts = self.terms(text).items()
+        return {term: (1 + log(count)) * self.strength(term) for term, count in counts if not self.concepts_with(term)}
 
     def corrected(self, vector):
         share = 0.6 * self.count / (self.count + 20)

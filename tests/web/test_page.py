@@ -96,7 +96,7 @@ def test_compare(page, esa, service):
     assert sum(shares) == pytest.approx(100, abs=0.5)
     page.get_by_role("link", name="Browse Cat").hover()
     expect(page.locator("mark.lit")).to_have_text(["purrs", "cats", "fur"])
-    page.fill("#b", "zzqx")
+    page.fill("#b", "of the")
     expect(page.locator(".standing")).to_contain_text("no word that the index knows")
 
 
@@ -111,6 +111,16 @@ def test_browsing_by_keyboard_tells_equal_titles_apart(page):
         expect(page.locator(".subject h2")).to_have_text("Mercury")
         expect(page.locator("#browse-view .results")).to_contain_text("liquid")
         page.reload()
+
+
+def test_a_shared_unknown_word_has_a_row(page, esa):
+    a, b = "cat zzqx", "dog Zzqx"
+    visit(page, "compare", a=a, b=b)
+    expect(page.locator(".score")).to_have_text(f"{esa.relatedness(a, b):.3f}")
+    expect(page.locator(".bars li").first).to_contain_text("zzqx ↔ Zzqx, not in the index")
+    expect(page.locator(".sum")).to_contain_text("1 shared unknown word")
+    shares = [float(share.rstrip("%")) for share in page.locator(".value").all_inner_texts()]
+    assert sum(shares) == pytest.approx(100, abs=0.5)
 
 
 def test_the_heat_map_leads_to_a_comparison(page, esa):

@@ -96,7 +96,7 @@ class CrossLingualESA:
         return list(zip(self._a.catalogue.titles, self._b.catalogue.titles, strict=True))
 
     def relatedness(self, a: str, b: str) -> float:
-        """In [0, 1]; 0 if either text has no known word."""
+        """In [0, 1]. A word that both indexes lack matches where their analyzers give the same term for it."""
         return self._pair_scores(([check_text(a)], [check_text(b)])).item()
 
     def relatedness_pairs(self, pairs: Iterable[tuple[str, str]]) -> Array:

@@ -109,3 +109,13 @@ def test_compare_takes_a_second_index(small_index, small_esa, spanish, tmp_path)
     assert scored.stdout.splitlines()[1] == f"pet\tgato\t{expected:.6f}"
     assert "zzyzx" in scored.stderr
     assert run("pet", "gato", *where[:4]).exit_code == 2
+
+
+def test_a_word_that_both_indexes_lack_counts(small_esa, spanish):
+    both = CrossLingualESA(small_esa, spanish.esa, spanish.titles)
+    english, others = "zq7 cat zq1", ["gato zq1", "gato zq2", "zq3"]
+    shared, unshared, none = scores = both.relatedness_pairs((english, other) for other in others)
+    assert shared > unshared > none == 0
+    assert both.relatedness_matrix([english], others)[0] == pytest.approx(scores, abs=1e-6)
+    why = both.explain(english, others[0])
+    assert ([word.word_b for word in why.shared_unknown], why.score) == (["zq1"], pytest.approx(shared, abs=1e-6))
