@@ -34,9 +34,11 @@ class Weighting:
         column = knowledge.catalogue.column
         self._links = (knowledge.links(), np.maximum(column(INCOMING_LINKS), 0)) if recipe.link_weight else None
         self._background: Array | None = None
-        self._tokens, senses = knowledge.lengths().sum(), column(SENSE)
+        senses = column(SENSE)
         self._senses = senses if recipe.senses == "apart" and senses.any() and not senses.all() else None
         self._everyday = everyday_shares(knowledge) if recipe.reads_everyday_english else {}
+        # The lengths of another application's index take a pass over it, which `paper` need not wait for.
+        self._tokens = knowledge.lengths().sum() if self._everyday else 0
         self._stock = stock_terms(knowledge) if self._everyday else set()
         self._concept_factors: Array | ConceptFactors
         if recipe.weighting == "tfidf":
@@ -50,7 +52,7 @@ class Weighting:
 
     def min_df(self, tokens_per_df: int) -> float:
         """A threshold that keeps about as many terms whatever the corpus's size."""
-        return self._tokens / tokens_per_df
+        return self.knowledge.lengths().sum() / tokens_per_df
 
     def background(self) -> Array:
         """The direction that any text has in part, scaled by the root of the share to remove."""

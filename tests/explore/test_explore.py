@@ -95,7 +95,8 @@ def test_related_texts_stand_high_on_every_run(topics):
     assert (standing.score, standing.words) == (esa.relatedness(a, b), (4, 5))
     assert sum(standing.counts) == standing.pairs
     assert UnrelatedPairs(esa).standing(a, b) == standing
-    assert unrelated.standing(a, "zzqx").pairs == 0
+    assert unrelated.standing(a, "zzqx").words == (4, 1)
+    assert unrelated.standing(a, "of the").pairs == 0
 
 
 def test_another_applications_index_without_stored_text(tmp_path):
