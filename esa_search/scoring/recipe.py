@@ -2,19 +2,26 @@
 
 import math
 from dataclasses import dataclass, fields, replace
+from functools import lru_cache
 from numbers import Integral, Real
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from esa_indexer.base.errors import InputError
-from esa_indexer.base.rows import Array, Rows, from_entries
+from esa_indexer.base.rows import Array, Rows, divide, from_entries, unit
 from esa_search.knowledge.knowledge_base import Occurrences
 
-_CHOICES = {"weighting": ("saturating", "tfidf"), "pruning": ("top", "window", "none")}
-_FRACTIONS = ("length_slope", "cut_share", "window_drop", "background")
+_CHOICES = {
+    "weighting": ("saturating", "tfidf"),
+    "pruning": ("top", "window", "none"),
+    "senses": ("apart", "together"),
+}
+_FRACTIONS = ("length_slope", "cut_share", "window_drop", "background", "everyday_background")
 _LARGEST_POWER = 4
 _LARGEST_FACTOR = 1e6
+_LEAST_WEIGHT = 1e-6
+"""A term with a weight of 0 would pass for unknown."""
 _BACKGROUND_HALF_AT = 20
 """The number of concepts at which the background correction has half its strength."""
 
@@ -46,9 +53,15 @@ class Recipe:
     cut_share: float = 0.5
     window: int = 100
     window_drop: float = 0.05
+    senses: Literal["apart", "together"] = "apart"
+    sense_smoothing: float = 2.0
     idf_power: float = 0.7
     norm_power: float = 0.2
+    everyday_power: float = 0.1
+    stock_word_weight: float = 0.3
+    unknown_weight: float = 1.0
     background: float = 0.6
+    everyday_background: float = 0.4
     link_weight: float = 0.0
     link_concepts: int = 10
     link_generality: float = 10.0
@@ -68,6 +81,9 @@ class Recipe:
                 )
             if not valid:
                 raise InputError(f"A recipe's {name} must be {allowed}, not {value!r}.")
+
+    def __setstate__(self, settings: dict[str, Any]) -> None:
+        vars(self).update(with_later_settings_off(settings))
 
     @staticmethod
     def named(spec: "str | Recipe") -> "Recipe":
@@ -99,6 +115,10 @@ class Recipe:
     def reads_lead_and_title(self) -> bool:
         return self.weighting == "saturating" and bool(self.lead_weight or self.title_bonus)
 
+    @property
+    def reads_everyday_english(self) -> bool:
+        return bool(self.everyday_power or self.everyday_background or self.stock_word_weight != 1)
+
     # A term's weight in a concept
 
     @staticmethod
@@ -110,7 +130,9 @@ class Recipe:
     def concept_factors(self, lengths: Array, title_lengths: Array, senses: Array) -> ConceptFactors:
         """A word sense's title and lead are a few synonyms, which would outweigh any article, so they do not count."""
         articles = ~senses
-        mean_length = (lengths[articles] if articles.any() else lengths).mean() or 1.0
+        mean_length = np.full(len(lengths), (lengths[articles] if articles.any() else lengths).mean() or 1.0)
+        if self.senses == "apart" and senses.any():
+            mean_length[senses] = lengths[senses].mean() or 1.0
         return ConceptFactors(
             text=1 / np.maximum(1 - self.length_slope + self.length_slope * lengths / mean_length, 1e-9),
             lead=self.lead_weight * articles,
@@ -145,6 +167,18 @@ class Recipe:
             cuts[row] = keep(weights[entries], kept[entries])
         pruned = vectors.where(kept)
         return pruned._replace(values=pruned.values - np.repeat(cuts, pruned.sizes))
+
+    def unit_vectors_apart(self, vectors: Rows, senses: Array) -> tuple[Rows, Array]:
+        """Prunes and scales each term's articles and its senses apart. Also gives the norms before the scaling.
+
+        Their weights are not comparable, so either kind would drown the other. The smoothing keeps a part with
+        little in it, such as a rare word's one sense, from counting as much as a full one.
+        """
+        parts = _with_half_the_concepts(self).prune(vectors.split(senses.take(vectors.ids)))
+        norms = parts.norms().reshape(-1, 2)
+        divisors = np.hypot(norms, self.sense_smoothing)
+        divisors *= np.hypot(*divide(norms, divisors).T)[:, None]
+        return Rows(parts.starts[::2], parts.ids, parts.over(divisors.ravel()).values), np.hypot(*norms.T)
 
     def _keep_top(self, weights: Array, kept: Array) -> float:
         """Ties at the cut are all dropped, so that ids do not matter, unless that would leave under half."""
@@ -187,16 +221,40 @@ class Recipe:
         return 1 + np.log(tfs)
 
     def term_weights(self, norms: Array, dfs: Array, concept_count: int) -> Array:
+        """An unknown term, whose norm is 0, has the idf of the rarest known one."""
         ratios = concept_count / np.maximum(dfs, 1)
         idf = np.log(ratios) if self.weighting == "tfidf" else np.log1p(ratios)
-        return np.where(norms > 0, idf**self.idf_power * norms**self.norm_power, 0.0)
+        return idf**self.idf_power * np.where(norms > 0, norms**self.norm_power, self.unknown_weight)
+
+    def everyday_damping(self, everyday_shares: Array, corpus_shares: Array, is_stock: Array) -> Array:
+        """An encyclopedia seldom says "maybe" or "told", so their idf overstates what they tell of a text."""
+        damping = np.maximum(everyday_shares / corpus_shares, 1) ** -float(self.everyday_power)
+        return damping * np.where(is_stock, max(self.stock_word_weight, _LEAST_WEIGHT), 1)
 
     # Relatedness
+
+    @staticmethod
+    def everyday_background_weights(shares: Array) -> Array:
+        """The root keeps a few words of conversation from dominating."""
+        return np.sqrt(shares)
+
+    def mixed_background(self, of_corpus: Array, of_everyday: Array) -> Array:
+        return unit((1 - self.everyday_background) * unit(of_corpus) + self.everyday_background * unit(of_everyday))
 
     def background_removal(self, concept_count: int) -> float:
         """The share of the projections' product that comes off a dot product: s(2 - s), if each is shortened by s."""
         share = self.background * concept_count / (concept_count + _BACKGROUND_HALF_AT)
         return share * (2 - share)
+
+
+def with_later_settings_off(settings: dict[str, Any]) -> dict[str, Any]:
+    """Completes what an earlier release recorded. The paper's recipe has none of the additions."""
+    return vars(_NAMED["paper"]) | settings
+
+
+@lru_cache
+def _with_half_the_concepts(recipe: Recipe) -> Recipe:
+    return recipe.replace(top_concepts=(recipe.top_concepts + 1) // 2)
 
 
 def _parse(text: str) -> Any:
@@ -210,5 +268,16 @@ def _parse(text: str) -> Any:
 
 _NAMED = {
     "default": Recipe(),
-    "paper": Recipe(weighting="tfidf", pruning="window", idf_power=1.0, norm_power=1.0, background=0.0),
+    "paper": Recipe(
+        weighting="tfidf",
+        pruning="window",
+        idf_power=1.0,
+        norm_power=1.0,
+        senses="together",
+        everyday_power=0.0,
+        stock_word_weight=1.0,
+        unknown_weight=0.0,
+        background=0.0,
+        everyday_background=0.0,
+    ),
 }
