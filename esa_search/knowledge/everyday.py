@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 import esa_starter
-from esa_indexer.analysis.word_analysis import terms_of
+from esa_indexer.analysis.word_analysis import terms_of_words
 from esa_indexer.analysis.word_table import pack_words, unpack_words
 from esa_indexer.base.rows import Array
 from esa_search.knowledge.knowledge_base import KnowledgeBase
@@ -28,7 +28,7 @@ _STOCK_WORDS = (
 
 def stock_terms(knowledge: KnowledgeBase) -> set[bytes]:
     """The terms of the stock phrases of reporting."""
-    return {term.encode() for term in terms_of(knowledge.analyzer, _STOCK_WORDS)}
+    return {term.encode() for term in terms_of_words(knowledge.analyzer, _STOCK_WORDS.split())[0]}
 
 
 def everyday_shares(knowledge: KnowledgeBase) -> dict[bytes, float]:
@@ -45,11 +45,12 @@ def everyday_shares(knowledge: KnowledgeBase) -> dict[bytes, float]:
 
 def _packed_shares(knowledge: KnowledgeBase) -> dict[str, Array]:
     frequencies: defaultdict[bytes, float] = defaultdict(float)
-    for zipf, words in json.loads(_FILE.read_bytes())["words_by_zipf"].items():
-        frequency = 10 ** float(zipf)
-        for term in terms_of(knowledge.analyzer, words):  # a TermCounter would have a look-up wait for numba
-            if term:
-                frequencies[term.encode()] += frequency
+    by_zipf = {10 ** float(zipf): own.split() for zipf, own in json.loads(_FILE.read_bytes())["words_by_zipf"].items()}
+    of_word = [frequency for frequency, own in by_zipf.items() for _ in own]
+    found, owners = terms_of_words(knowledge.analyzer, [word for own in by_zipf.values() for word in own])
+    for term, owner in zip(found, owners.tolist(), strict=True):
+        if term:
+            frequencies[term.encode()] += of_word[owner]
     terms = sorted(frequencies, key=lambda term: -frequencies[term])
     shares = np.array([frequencies[term] for term in terms]) / sum(frequencies.values())
     if not terms or not _is_general_english(knowledge, terms[:_PROBED_TERMS], shares[:_PROBED_TERMS]):

@@ -51,7 +51,9 @@ def parse_rows(rows: RowSlice, layout: Layout | None, options: ReadOptions) -> l
     """A record for each row."""
     records: list[Record] = []
     title_name, text_name = (layout.title, layout.texts[0]) if layout else (None, None)
-    simple = layout and len(layout.texts) == 1 and not (layout.escaped or layout.kept) and layout.key is None
+    simple = layout and len(layout.texts) == 1 and not (layout.escaped or layout.kept)
+    key_name = layout and layout.key
+    plain_columns = {title_name, text_name, key_name} - {None}
     for number, row in rows:
         # A row with further fields may have a title after all.
         if layout and title_name is None and type(row) is dict and text_name in row and row.keys() <= layout.columns:
@@ -61,10 +63,12 @@ def parse_rows(rows: RowSlice, layout: Layout | None, options: ReadOptions) -> l
             records.append(_unusual_record(row, layout, options, f"{rows.place} {number}"))
             continue
         title, text = row[title_name], row[text_name]
-        # Most rows are just a title and a text, and for short ones the general way costs more than parsing.
-        is_plain = simple and len(row) == 2 and type(title) is type(text) is str and text and not text.isspace()
+        # Most rows are a title, a text and a key. For short ones the general way costs more than parsing.
+        is_plain = (
+            simple and row.keys() == plain_columns and type(title) is type(text) is str and text and not text.isspace()
+        )
         if is_plain and (title := clean_title(title)):
-            records.append(Document(title, text))
+            records.append(Document(title, text, key=None if key_name is None else clean_key(row[key_name])))
         elif row.keys() <= layout.columns or layout.grouped:
             records.append(_to_record(row, layout))
         else:
