@@ -21,6 +21,7 @@ _ENGLISH_AFFIXES = {"non", "up", "out", "off"}
 _LINKING_LETTERS = "", "s", "n", "e", "es", "en"
 _CONCEPTS_PER_DF = 2_000
 """A large index knows nearly every real word, so only its commoner terms are searched through."""
+_CONCEPTS_PER_PART_DF = 500
 _LONGEST_ENDING = 3
 _FIRST_PART = "banant"
 
@@ -37,10 +38,12 @@ class Fallback:
         places = [place for place, word in enumerate(words) if len(word) >= SHORTEST_PART - 1 and word.isalpha()]
         known = self._known([terms[place] for place in places])
         places = [place for place in places if terms[place] not in known]
+        if not places:
+            return {}
         readings = {place: self._readings(words[place], terms[place]) for place in places}
         parts = list({part for own in readings.values() for reading in own for part in reading})
         stems = dict(zip(parts, analyzer.stems(parts), strict=True))
-        known = self._known([*{*stems.values()}])
+        known = self._common([*{*stems.values()}])
         found = {}
         for place, own in readings.items():
             stemmed = ([stems[part] for part in reading if part not in analyzer.stop_words] for reading in own)
@@ -100,6 +103,12 @@ class Fallback:
             if terms := [term for term in terms if term not in known]:
                 known.update(compress(terms, self._index.has(field, [term.encode() for term in terms]).tolist()))
         return known
+
+    def _common(self, terms: list[str]) -> set[str]:
+        """A rare word is part of a longer one mostly by chance, and would outweigh the rest of a text."""
+        encoded, least = [term.encode() for term in terms], max(self._index.doc_count / _CONCEPTS_PER_PART_DF, 1)
+        dfs = np.maximum(*(self._index.dfs(field, encoded, exact=True) for field in (TEXT, TITLE)))
+        return set(compress(terms, (dfs >= least).tolist()))
 
     @cached_property
     def _dfs(self) -> dict[str, int]:

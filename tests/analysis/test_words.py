@@ -53,7 +53,16 @@ def test_spellings_that_are_one(language, one, other):
 
 @pytest.mark.parametrize(
     "words",
-    ["F F# F++", "net .NET", "1.5 5.1", "edition edit", "department depart", "engineering engine", "four for our hour"],
+    [
+        "F F# F++",
+        "IT ITS",
+        "net .NET",
+        "1.5 5.1",
+        "edition edit",
+        "department depart",
+        "engineering engine",
+        "four for our hour",
+    ],
 )
 def test_words_that_stay_apart(words):
     found = [term for word in words.split() for term in terms(word)]
@@ -142,6 +151,11 @@ def test_an_unknown_word_falls_back_on_known_ones(tmp_path, language, text, quer
 def test_the_fallback_makes_no_wild_guess_and_is_not_the_papers(tmp_path):
     folder = build([("w1", "kit ten solar power"), ("w2", "w3")], tmp_path / "index").index
     assert first_title(folder, "kitten") is first_title(folder, "solarpower", "paper") is None
+
+
+def test_a_rare_word_is_not_taken_for_a_part(tmp_path):
+    folder = build([("w1", "diff"), *((f"x{n}", "data base") for n in range(600))], tmp_path / "index").index
+    assert ESA(folder).unknown_words("Datadiff database") == ["Datadiff"]
 
 
 def test_a_removed_word_is_unknown_again(tmp_path):

@@ -16,6 +16,7 @@ from esa_indexer.analysis.spelling import character_changes, respellings, splitt
 from esa_indexer.analysis.tokenizer import LINE_BREAK, NAME_MARK, WORD_BREAKS, token_pattern, token_rewritings
 
 LONGEST_TERM = 64
+_LONGEST_ACRONYM = 4
 
 
 def make_analyzer(language: str) -> Any:
@@ -35,7 +36,9 @@ def make_analyzer(language: str) -> Any:
         *_substitutions([(NAME_MARK, ""), *respellings(language)]),
     ]
     if stemmer := stemmer_name(language):
-        steps.append(analysis.PyStemmerFilter(stemmer, ignore=unstemmed_words() if language == "en" else None))
+        # A stop word gets this far only as a name, and ITS is no plural of IT.
+        names = [word for word in stop_words(language) if len(word) <= _LONGEST_ACRONYM]
+        steps.append(analysis.PyStemmerFilter(stemmer, [*names, *(unstemmed_words() if language == "en" else ())]))
     if language in ACCENTS_ARE_OPTIONAL:  # after the stemmer, which needs them
         kept = [ord("ñ")] * (language in ("es", "gl"))  # año is not ano
         changes = {code: bare for code, bare in without_accents().items() if chr(code).islower() and code not in kept}
