@@ -14,6 +14,8 @@ from esa_search import ESA, Document, build
 from esa_search.tasks.classification import scorer
 from support.corpus import random_documents
 
+IRREGULAR = "The Who, War I and AT&T (v2.4) <a b=c> non-stop long-winded co-\nop IT IS C++ getUser"
+
 
 def all_kernels():
     names = [
@@ -38,7 +40,7 @@ def test_each_kernel_returns_and_writes_the_same_either_way(tmp_path, monkeypatc
         return result
 
     monkeypatch.setattr(Kernel, "__call__", run_both_ways)
-    pairs = [*random_documents(60, longest=30), ("Größe", "internationalisation’s 東京 " * 300)]
+    pairs = [*random_documents(60, longest=30), ("Größe", "internationalisation’s 東京 " * 300), ("Odd", IRREGULAR)]
     documents = [Document(title, text, links=[(pairs[0][0], "w7")]) for title, text in pairs]
     esa = ESA(build(documents, tmp_path / "index", jobs=1).index, "default,top_concepts=20", jobs=1)
     texts = [text for _, text in random_documents(6, seed=5, longest=20)]
