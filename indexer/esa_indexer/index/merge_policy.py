@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from esa_indexer.index.whoosh_format.toc import SegmentEntry
 
-GROWTH = 3
+GROWTH = 6
 """A segment is left alone while it has over this many times the documents of all newer ones."""
 SMALLEST = 32
 """Up to this many documents, merging costs less than another segment would."""
