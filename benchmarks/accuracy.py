@@ -1,13 +1,10 @@
-"""Rewrites the relatedness and look-up tables of docs/accuracy.md: `python -m benchmarks.accuracy [TABLE...]`."""
+"""Rewrites the relatedness tables of docs/accuracy.md: `python -m benchmarks.accuracy [TABLE...]`."""
 
 import random
 import sys
-import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
-from itertools import compress
 from pathlib import Path
-from statistics import mean
 
 import numpy as np
 from scipy import stats
@@ -15,7 +12,8 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from benchmarks.data import CORPORA, REFERENCE, index_of, news, records, reference_index, spanish_index
 from benchmarks.harness import DATA, write_accuracy_table
-from benchmarks.peers import Bm25s
+from benchmarks.judged import openings, within
+from benchmarks.look_up import by_esa, first_place_rate
 from benchmarks.rivals import Measure, bag_of_words_and_lsa, minilm
 from benchmarks.stories import RELATED, SAME_DAY
 from esa_search import ESA
@@ -94,69 +92,14 @@ def rivals_table(bases: Mapping[str, Path | None]) -> Table:
     return ("Method", *names), [[name, *figures(measure, names)] for name, measure in measures.items()]
 
 
-@cache
-def _simple_openings() -> dict[str, str]:
-    return {row["title"]: row["text"][:300] for row in records(CORPORA / "simplewiki") if row["text"].strip()}
-
-
-def look_ups(esa: ESA, parity: int) -> dict[str, str]:
-    """Queries by the title that they should find. Settings were chosen on those of parity 0."""
-    titles = set(compress(esa.titles, ~esa.knowledge.index.column("sense")))
-    return {
-        title: text
-        for title, text in _simple_openings().items()
-        if title in titles and zlib.crc32(title.encode()) % 2 == parity
-    }
-
-
-def first_place_rate(esa: ESA, queries: Mapping[str, str]) -> str:
-    found = esa.concepts_batch(queries.values(), 1)
-    return f"{mean(bool(top) and top[0].title == title for title, top in zip(queries, found, strict=True)):.1%}"
-
-
-def look_up_table(enwiki: Path) -> Table:
-    mixed = index_of("enwiki-wordnet", [CORPORA / "enwiki", "wordnet"], select="wikipedia")
-    halves = [look_ups(ESA(enwiki), parity) for parity in (0, 1)]
-    rows: list[Sequence[object]] = []
-    for name, esa in {
-        "`default`": ESA(enwiki),
-        "`paper`": ESA(enwiki, "paper"),
-        "`default`, with `wordnet`": ESA(mixed),
-        "`default`, on the starter": ESA(),
-    }.items():
-        own = [look_ups(esa, parity) for parity in (0, 1)]
-        tops = esa.concepts_batch(own[1].values(), 10)
-        senses = [f"{mean(c.source == 'wordnet' for top in tops for c in top[:k]):.1%}" for k in (1, 10)]
-        rows.append([name, f"{len(own[1]):,}", *(first_place_rate(esa, half) for half in own), *senses])
-    kept = set(ESA(enwiki).titles)
-    corpus = [row for row in records(CORPORA / "enwiki") if row["title"] in kept]
-    bm25 = Bm25s(corpus)
-    rates = [
-        mean(
-            corpus[top[0]]["title"] == title
-            for title, top in zip(half, bm25.top([*half.values()]).documents, strict=True)
-        )
-        for half in halves
-    ]
-    rows.append(["BM25 (bm25s)", f"{len(halves[1]):,}", *(f"{rate:.1%}" for rate in rates), "", ""])
-    return (
-        "Method",
-        "Held-out queries",
-        "First, tuning half",
-        "First, held-out half",
-        "A sense is first",
-        "Senses in the top 10",
-    ), rows
-
-
 def ablation_table(reference: Path, enwiki: Path) -> Table:
-    queries = look_ups(ESA(enwiki), 0)
+    queries = within(set(ESA(enwiki).titles), openings(0))
     recipes = ["default", *(f"default,{change}" for change in ABLATIONS)]
     rows: list[Sequence[object]] = [
         [
             f"`{recipe.rpartition(',')[2]}`",
             *figures(ESA(reference, recipe).relatedness_pairs, TUNE_SETS),
-            first_place_rate(ESA(enwiki, recipe), queries),
+            first_place_rate(by_esa(ESA(enwiki, f"{recipe},ranking=vector")), queries),
         ]
         for recipe in recipes
     ]
@@ -227,7 +170,6 @@ def main() -> None:
     tables = {
         "main": lambda: main_table(bases),
         "spanish": spanish_table,
-        "look-up": lambda: look_up_table(enwiki),
         "rivals": lambda: rivals_table(bases),
         "products": lambda: products_table(bases),
         "stories": lambda: stories_table(bases),

@@ -45,6 +45,11 @@ def bag_of_words_and_lsa(esa: ESA) -> dict[str, Measure]:
 
 
 def minilm() -> Measure:
+    return _cosines(minilm_embedder())
+
+
+def minilm_embedder() -> Callable[[Sequence[str]], Array]:
+    """It gives rows of norm 1."""
     import onnxruntime
     from huggingface_hub import hf_hub_download
     from tokenizers import Tokenizer, Truncation
@@ -59,7 +64,7 @@ def minilm() -> Measure:
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         return session.run(None, inputs)[0][0].mean(axis=0)
 
-    return _cosines(lambda texts: np.array([*map(embed, texts)]))
+    return lambda texts: normalize(np.array([*map(embed, texts)]))
 
 
 def _cosines(vectors_of: Callable[[Sequence[str]], Any]) -> Measure:

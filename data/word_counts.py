@@ -11,6 +11,7 @@ from scipy import sparse
 from esa_indexer.analysis import make_analyzer
 from esa_indexer.analysis.bulk import bulk_analyzer
 from esa_indexer.analysis.tokenizer import NAME_MARK
+from word_usage import names_a_thing
 from wordnet_senses import Synset, neighbours
 
 ANALYZER = bulk_analyzer(make_analyzer("en"))
@@ -48,7 +49,7 @@ def matrix(rows: Sequence[Mapping[Any, float]], columns: Sequence[Any]) -> spars
 
 
 def sense_words(synsets: Sequence[Synset]) -> dict[Synset, dict[str, int]]:
-    """Word counts for the much used or well described senses. The rest count in their neighbours."""
+    """For the senses that are much used, well described, or everyday things. The rest count in their neighbours."""
     entries = [own_words(synset) for synset in synsets]
     vocabulary = sorted({word for entry in entries for word in entry})
     own = matrix(entries, vocabulary)
@@ -57,7 +58,7 @@ def sense_words(synsets: Sequence[Synset]) -> dict[Synset, dict[str, int]]:
 
     usage = np.array([sum(lemma.count() for lemma in synset.lemmas()) for synset in synsets])
     importance = (near @ own.sum(axis=1)) * (1 + USAGE_PREFERENCE * np.log1p(usage))
-    kept = np.flatnonzero(importance >= MIN_IMPORTANCE)
+    kept = np.flatnonzero((importance >= MIN_IMPORTANCE) | [*map(names_a_thing, synsets)])
 
     # A neighbour shares one weight out among its own neighbours, so a hub such as "person" passes on little.
     far = pointers[kept] @ sparse.diags_array(1 / np.maximum(pointers.sum(axis=1), 1)) @ pointers

@@ -26,8 +26,10 @@ def lemmas(synset: Synset) -> list[str]:
 
 
 def main_lemma(synset: Synset) -> str:
-    """The word most often used in this sense: "bank", not "depository financial institution"."""
-    return max(synset.lemmas(), key=lambda lemma: lemma.count()).name().replace("_", " ")
+    """The word most often used in this sense: "bank", not "depository financial institution"; or "hot dog"."""
+    main = max(synset.lemmas(), key=lambda lemma: lemma.count())
+    spaced = (name for name in lemmas(synset) if " " in name and name.replace(" ", "") == main.name())
+    return next(spaced if not main.count() else iter(()), main.name().replace("_", " "))
 
 
 def pointed_to(synset: Synset, pointers: Sequence[str]) -> Iterator[Synset]:

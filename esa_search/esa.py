@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from itertools import chain
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from esa_indexer.base.checks import check_count, check_text
+from esa_indexer.base.errors import InputError
 from esa_indexer.base.garbage import collector_paused
 from esa_indexer.base.rows import Array, stack
 from esa_indexer.base.threads import map_threads, worker_count
@@ -15,18 +16,32 @@ from esa_search.knowledge.fields import FieldSpec
 from esa_search.knowledge.knowledge_base import KnowledgeBase, OpenOptions
 from esa_search.knowledge.location import locate
 from esa_search.results.classification import Classification
-from esa_search.results.concepts import ConceptList, Interpretation
+from esa_search.results.concepts import Concept, ConceptList, Interpretation
 from esa_search.results.explanation import Explanation
+from esa_search.results.look_up import ConceptExplanation, Mention
 from esa_search.results.matches import RelatedWord
 from esa_search.scoring.attribution import explain, unknown_words
 from esa_search.scoring.batches import CHUNK_CHARACTERS, pair_chunks, text_chunks
 from esa_search.scoring.interpreter import Interpreter
 from esa_search.scoring.matrix import relatedness_matrix
+from esa_search.scoring.ranking import tracing
+from esa_search.scoring.ranking.ranker import ConceptRanker, Cut
 from esa_search.scoring.recipe import Recipe
+from esa_search.scoring.stop_words import check_stop_words
 from esa_search.scoring.weighting import Weighting
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
+
+Excluded = Iterable[Concept | str | int]
+
+
+class _Settings(NamedTuple):
+    options: OpenOptions
+    recipe: Recipe
+    jobs: int | None
+    cache_mb: int
+    stop_words: tuple[str, ...] = ()
 
 
 class ESA:
@@ -41,6 +56,7 @@ class ESA:
         index_name: Which of a folder's indexes to open.
         analyzer: Used in place of the index's own, whose classes then need not be loaded.
         trust: Lets the index load its application's classes, which runs code.
+        stop_words: Words and phrases to ignore in every text, such as a news agency's name.
         jobs: Threads for a batch; all cores by default.
         cache_mb: The bound on term vectors kept in memory.
     """
@@ -55,26 +71,28 @@ class ESA:
         index_name: str | None = None,
         analyzer: Any = None,
         trust: bool = False,
+        stop_words: Iterable[str] = (),
         jobs: int | None = None,
         cache_mb: int = 512,
     ) -> None:
         options = OpenOptions(locate(index, index_name, trust), field, title_field, analyzer)
-        self.__setstate__((options, Recipe.named(recipe), jobs, check_count(cache_mb, "cache_mb")))
+        cache_mb = check_count(cache_mb, "cache_mb")
+        self.__setstate__((options, Recipe.named(recipe), jobs, cache_mb, check_stop_words(stop_words)))
 
-    def __getstate__(self) -> tuple[OpenOptions, Recipe, int | None, int]:
-        return self._settings
+    def __getstate__(self) -> tuple[Any, ...]:
+        return tuple(self._settings)
 
-    def __setstate__(self, settings: tuple[OpenOptions, Recipe, int | None, int]) -> None:
-        self._settings = settings
-        options, _, jobs, _ = settings
-        self.jobs = worker_count(jobs)
-        self._use(KnowledgeBase(options))
+    def __setstate__(self, settings: tuple[Any, ...]) -> None:
+        self._settings = _Settings(*settings)
+        self.jobs = worker_count(self._settings.jobs)
+        self._use(KnowledgeBase(self._settings.options))
 
     def _use(self, knowledge: KnowledgeBase) -> None:
         """`knowledge` and `interpreter` are for this package's own use."""
-        *_, cache_mb = self._settings
-        # Each call reads this once, so a refresh on another thread cannot change the index under it.
-        self.interpreter = Interpreter(Weighting(knowledge, self.recipe, self.jobs), cache_mb << 20)
+        weighting, settings = Weighting(knowledge, self.recipe, self.jobs), self._settings
+        interpreter = Interpreter(weighting, settings.cache_mb << 20, settings.stop_words)
+        # Each call reads one of these once, so a refresh on another thread cannot change the index under it.
+        self.interpreter, self._ranker = interpreter, ConceptRanker(interpreter, self.jobs)
         self.knowledge = knowledge
 
     def __len__(self) -> int:
@@ -86,7 +104,7 @@ class ESA:
 
     @property
     def recipe(self) -> Recipe:
-        return self._settings[1]
+        return self._settings.recipe
 
     @property
     def language(self) -> str | None:
@@ -110,9 +128,30 @@ class ESA:
             self._use(KnowledgeBase(options, index))
         return changed
 
-    def concepts(self, text: str, k: int = 10) -> ConceptList:
-        """The `k` concepts that a text evokes most, best first; fewer if it evokes fewer."""
-        return _top_concepts(self.interpreter, check_count(k), [check_text(text)])[0]
+    def concepts(self, text: str, k: int = 10, *, min_weight: float = 0.0, exclude: Excluded = ()) -> ConceptList:
+        """The `k` concepts that fit a text best, best first; fewer if it evokes fewer.
+
+        Under the default recipe a weight estimates how likely a reader is to accept the concept, so that `min_weight`
+        leaves out guesses. `exclude` has the titles, keys or ids of concepts that are not wanted.
+        """
+        ranker = self._ranker
+        return _top_concepts(ranker, ranker.cut(k, min_weight, exclude), [check_text(text)])[0]
+
+    def mentions(self, text: str, *, min_weight: float = 0.1, exclude: Excluded = ()) -> list[Mention]:
+        """The names in a text, in its order, each with the concept that it most likely means. None overlap."""
+        ranker = self._ranker
+        return tracing.mentions(ranker, check_text(text), ranker.cut(1, min_weight, exclude))
+
+    def explain_concepts(
+        self, text: str, k: int = 10, *, min_weight: float = 0.0, exclude: Excluded = ()
+    ) -> list[ConceptExplanation]:
+        """For each of `concepts`: its name in the text, the words that evoke it, and the reasons for its weight."""
+        if self.recipe.ranking != "model":
+            raise InputError(
+                f"The recipe {self.recipe} ranks by the concept vector alone, so it has no reasons to give."
+            )
+        ranker = self._ranker
+        return tracing.explain_concepts(ranker, check_text(text), ranker.cut(k, min_weight, exclude))
 
     def relatedness(self, a: str, b: str) -> float:
         """In [0, 1]. Under the default recipe, a word that the index lacks acts as a concept of its own."""
@@ -133,14 +172,17 @@ class ESA:
         """The words that evoke no concept, as they were written. Stop words are not among them."""
         return unknown_words(self.interpreter, text)
 
-    def concepts_batch(self, texts: Iterable[str], k: int = 10) -> list[ConceptList]:
+    def concepts_batch(
+        self, texts: Iterable[str], k: int = 10, *, min_weight: float = 0.0, exclude: Excluded = ()
+    ) -> list[ConceptList]:
         """`concepts` for each text."""
-        k = check_count(k)
-        chunks = list(text_chunks(texts, max(CHUNK_CHARACTERS * 100 // max(k, 100), 1)))
+        ranker = self._ranker
+        cut = ranker.cut(k, min_weight, exclude)
+        chunks = list(text_chunks(texts, max(CHUNK_CHARACTERS * 100 // max(cut.k, 100), 1)))
+        if chunks and self.recipe.ranking == "model":
+            ranker.load_names()  # or each thread would
         with collector_paused():
-            return list(
-                chain.from_iterable(map_threads(partial(_top_concepts, self.interpreter, k), chunks, self.jobs))
-            )
+            return list(chain.from_iterable(map_threads(partial(_top_concepts, ranker, cut), chunks, self.jobs)))
 
     def relatedness_pairs(self, pairs: Iterable[tuple[str, str]]) -> Array:
         """`relatedness` for each pair: shape (pairs,)."""
@@ -188,8 +230,8 @@ class ESA:
         return concept_words(self.interpreter, concept, check_count(k))
 
 
-def _top_concepts(interpreter: Interpreter, k: int, texts: list[str]) -> list[ConceptList]:
-    return interpreter.catalogue.concept_lists(interpreter.vectors(texts).top_k(k))
+def _top_concepts(ranker: ConceptRanker, cut: Cut, texts: list[str]) -> list[ConceptList]:
+    return ranker.interpreter.catalogue.concept_lists(ranker.top(texts, cut))
 
 
 def _pair_scores(interpreter: Interpreter, pairs: tuple[list[str], list[str]]) -> Array:

@@ -14,7 +14,7 @@ from esa_indexer.base.version import __version__
 from esa_search.cli.output import printable
 from esa_search.cli.wording import with_options
 
-COMMANDS = "concepts compare build add remove info evaluate classify search related optimize serve shell".split()  # noqa: SIM905
+COMMANDS = "concepts tag compare build add remove info evaluate classify search related optimize serve shell".split()  # noqa: SIM905
 """Each is the `command` of the module of its name, which is imported only when it runs."""
 _INTERRUPTED = 130
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
@@ -53,6 +53,7 @@ def main() -> None:
     \b
     Examples:
       esa concepts "Jaguar car models"
+      esa tag tickets.csv
       esa compare cat mouse --explain
       esa build simplewiki
       esa concepts "Jaguar car models" --index simplewiki

@@ -1,5 +1,6 @@
 """Opens the index that a command's options name."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from esa_search.cli.output import notice
@@ -13,3 +14,9 @@ def open_esa(**opening: Any) -> ESA:
         titles = f", and the titles from {fields.names.title}" if fields.names.title else ""
         notice(f"The text is taken from {', '.join(fields.text)}{titles}. Choose with --field and --title-field.")
     return esa
+
+
+def check_excluded(esa: ESA, names: Iterable[str]) -> None:
+    for name in names:
+        if esa.knowledge.catalogue.find(name) is None:
+            notice(f"No concept has the title or key {name!r}, so there is none to exclude.")

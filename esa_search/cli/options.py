@@ -54,8 +54,8 @@ def _or_none(context: click.Context, option: click.Parameter, names: tuple[str, 
     return names or None
 
 
-def table_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Which columns of a table make a document. The command receives one dict, `columns`, of `build`'s keywords."""
+def column_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Which columns of a table hold a text and its id. The command receives one dict, `columns`, of keywords."""
 
     @click.option("--title-column", metavar="NAME", help="The column with the titles.")
     @click.option(
@@ -64,23 +64,42 @@ def table_options(command: Callable[..., Any]) -> Callable[..., Any]:
     )  # fmt: skip
     @click.option("--id-column", metavar="NAME", help="The column with your own ids, the keys. [default: id or key]")
     @click.option("--no-id-column", is_flag=True, help="Take no column for the keys.")
+    @wraps(command)
+    def gathered(no_id_column: bool, **options: Any) -> Any:
+        columns = {name: options.pop(name) for name in ("title_column", "text_column", "id_column")}
+        if no_id_column and columns["id_column"] is not None:
+            raise click.UsageError("Give --id-column or --no-id-column, not both.")
+        return command(columns=columns | ({"id_column": False} if no_id_column else {}), **options)
+
+    return gathered
+
+
+def table_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """`column_options`, and the rest of `build`'s keywords for columns."""
+
+    @column_options
     @click.option("--alias-column", metavar="NAME", help="The column with other names. [default: aliases or synonyms]")
     @click.option("--keep", metavar="NAME", multiple=True, help="A column to keep as metadata. Repeat it for several.")
     @click.option("--group-by", metavar="COLUMN", help="Merge rows into one document for each value.")
     @wraps(command)
-    def gathered(no_id_column: bool, keep: tuple[str, ...], **options: Any) -> Any:
-        names = "title_column", "text_column", "id_column", "alias_column", "group_by"
-        columns = {name: options.pop(name) for name in names}
-        if no_id_column and columns["id_column"] is not None:
-            raise click.UsageError("Give --id-column or --no-id-column, not both.")
-        if no_id_column:
-            columns["id_column"] = False
+    def gathered(columns: dict[str, Any], keep: tuple[str, ...], **options: Any) -> Any:
+        columns |= {name: options.pop(name) for name in ("alias_column", "group_by")}
         kept = [name.strip() for names in keep for name in names.split(",") if name.strip()]
         return command(columns=columns | {"keep": kept if keep else None}, **options)
 
     return gathered
 
 
+look_up_options = combined(
+    click.option(
+        "--min-weight", default=0.0, type=click.FloatRange(0, 1), metavar="W",
+        help="Leave out concepts with a lower weight. From 0.3, most guesses are gone.",
+    ),
+    click.option("--exclude", multiple=True, metavar="TITLE", help="A concept to leave out, or its key. Repeat it."),
+    click.option(
+        "--stop-word", "stop_words", multiple=True, metavar="WORD", help="A word or phrase to ignore. Repeat it."
+    ),
+)  # fmt: skip
 encoding_option = click.option("--encoding", metavar="NAME", help="Of the files, such as cp1252. [default: detected]")
 file_option = click.option(
     "--file", metavar="FILE", help="Read the text from a file. Without TEXT it comes from standard input."

@@ -31,7 +31,7 @@ def highlight(esa: ESA, text: str, concepts: Iterable[int]) -> list[Piece]:
         evoked.setdefault(attribution.terms[row], {})[concept] = share
 
     # Words overlap where an analyzer gives n-grams, so the text is cut wherever one starts or ends.
-    words = [word for word in term_spans(interpreter.analyzer, text) if word.end <= len(text)]
+    words = [word for word in term_spans(interpreter.analyzer, *interpreter.blanked([text])) if word.end <= len(text)]
     cuts = sorted({0, len(text), *(word.start for word in words), *(word.end for word in words)})
     number_of = {cut: number for number, cut in enumerate(cuts)}
     covering: list[set[bytes]] = [set() for _ in cuts[1:]]

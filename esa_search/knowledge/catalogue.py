@@ -59,9 +59,23 @@ class Catalogue:
         exact = self._by_key.get(title) if exact is None else exact
         return self._by_folded_title.get(_folded(title)) if exact is None else exact
 
+    def find_all(self, name: str) -> list[int]:
+        """Likewise, with the other concepts that have the very title."""
+        first = self.find(name)
+        is_by_key = first is not None and _folded(self.titles[first]) != _folded(name)
+        return [] if first is None else [first] if is_by_key else self._namesakes.get(self.titles[first], [first])
+
     def find_exactly(self, title: str) -> int | None:
         """For titles from a wiki, where Red Meat is not Red meat."""
         return self.by_title.get(title.replace("_", " "))
+
+    @cached_property
+    def _namesakes(self) -> dict[str, list[int]]:
+        namesakes: dict[str, list[int]] = {}
+        for id, title in enumerate(self.titles):
+            if (first := self.by_title[title]) != id:
+                namesakes.setdefault(title, [first]).append(id)
+        return namesakes
 
     @cached_property
     def _by_key(self) -> dict[str, int]:

@@ -1,6 +1,6 @@
 """An index, read as concepts and the terms that occur in them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from typing import Any, NamedTuple
@@ -38,6 +38,11 @@ class OpenOptions:
     field: FieldSpec = None
     title_field: str | None = None
     analyzer: Any = None
+
+    @property
+    def uses_stored_analyzer(self) -> bool:
+        """No key of a cache could stand for an analyzer that the user gives."""
+        return self.analyzer is None and self.location.schema is None
 
 
 class Occurrences(NamedTuple):
@@ -78,8 +83,8 @@ class KnowledgeBase:
             return None
         if index.notes.is_build or (index.has_terms(field) and are_equal(index.schema[field].analyzer, self.analyzer)):
             return IndexedTitles(index, field)
-        has_own_analyzer = self.options.analyzer is None and self.options.location.schema is None
-        return StoredTitles(index, self.fields.names, self.analyzer, [*self.fields.text] if has_own_analyzer else None)
+        cache_key = [*self.fields.text] if self.options.uses_stored_analyzer else None
+        return StoredTitles(index, self.fields.names, self.analyzer, cache_key)
 
     @cached_property
     def forgiving_analyzer(self) -> Any:
@@ -98,6 +103,10 @@ class KnowledgeBase:
         """An array of statistics, kept on disk for this commit and choice of fields."""
         key = self.fields, self.analyzers.prefixes, key
         return self.index.cached(key, lambda: {"values": compute()})["values"]
+
+    def cached_by_analyzer(self, key: Any, compute: Callable[[], dict[str, Array]]) -> dict[str, Array]:
+        """Likewise for arrays that depend on the analyzer too."""
+        return self.index.cached((key, self.fields), compute) if self.options.uses_stored_analyzer else compute()
 
     def fingerprint(self, of_texts: bool = True) -> str:
         """A digest of the titles, and perhaps of the texts. It survives moving, optimizing and rebuilding the index."""
@@ -189,6 +198,11 @@ class KnowledgeBase:
         lightest_first = sorted(self.fields.text.items(), key=lambda field: field[1])
         weights = {self.analyzers.prefixes[name]: weight for name, weight in lightest_first}
         return np.array([weights[term[:1]] for term in terms]) if len(weights) > 1 else 1.0
+
+    @property
+    def may_be_english(self) -> bool:
+        """Another application's index records no language."""
+        return self.index.notes.language in (None, "en")
 
     @property
     def has_links(self) -> bool:

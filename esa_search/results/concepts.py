@@ -21,7 +21,7 @@ class _ConceptFields(NamedTuple):
     """Its column in `ESA.transform`, and its place in `ESA.titles`."""
     title: str
     weight: float
-    """In the text's concept vector, which has norm 1."""
+    """From 0 to 1. In a ranked look-up, how likely a reader is to accept it; else its entry in a unit vector."""
     url: str | None
     source: str | None
 

@@ -22,7 +22,7 @@ class Attribution:
         self.known_terms = {term for term, weight in zip(self.terms, vector.terms.values, strict=True) if weight}
         first_words: dict[bytes, str] = {}
         has_known_term: dict[str, bool] = {}
-        for written, term in written_terms(interpreter.analyzer, text):
+        for written, term in written_terms(interpreter.analyzer, *interpreter.blanked([text])):
             word = first_words.setdefault(term, written)
             has_known_term[word] = has_known_term.get(word, False) or term in self.known_terms
         self.words = [first_words.get(term) or term.decode() for term in self.terms]

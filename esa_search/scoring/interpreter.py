@@ -8,6 +8,7 @@ import numpy as np
 from esa_indexer.base.rows import Rows, stack
 from esa_indexer.base.threads import Pool
 from esa_search.knowledge.vocabulary import Vocabulary
+from esa_search.scoring.stop_words import StopWords
 from esa_search.scoring.term_cache import TermCache
 from esa_search.scoring.vectors import Vectors
 from esa_search.scoring.weighting import Weighting
@@ -16,16 +17,21 @@ from esa_search.scoring.weighting import Weighting
 class Interpreter:
     """One recipe on one commit of an index, with all that tasks need of them. Safe to share between threads."""
 
-    def __init__(self, weighting: Weighting, cache_bytes: int) -> None:
+    def __init__(self, weighting: Weighting, cache_bytes: int, stop_words: tuple[str, ...] = ()) -> None:
         self.knowledge = knowledge = weighting.knowledge
         self.recipe, self.background = weighting.recipe, weighting.background
         self.size, self.catalogue, self.fingerprint = knowledge.size, knowledge.catalogue, knowledge.fingerprint
         self.analyzer, self.vocabulary = weighting.analyzer, Vocabulary(knowledge)
         self._weighting, self._cache = weighting, TermCache(weighting, cache_bytes)
         self._sums = Pool(partial(np.zeros, self.size))
+        self._stop_words = StopWords(stop_words) if stop_words else None
+
+    def blanked(self, texts: Sequence[str]) -> Sequence[str]:
+        """Without the user's stop words, and with all else in its place."""
+        return [*map(self._stop_words.blank, texts)] if self._stop_words else texts
 
     def vectors(self, texts: Sequence[str]) -> Vectors:
-        return Vectors(*self._cache.weigh(texts), self._cache, self._sums, self.size)
+        return Vectors(*self._cache.weigh(self.blanked(texts)), self._cache, self._sums, self.size)
 
     def common_term_vectors(self, tokens_per_df: int) -> Rows:
         """The unit vectors of the terms with df >= the corpus's length / `tokens_per_df`. They are not cached."""

@@ -66,13 +66,13 @@ def _sift(ids: Array, scores: Array, size: int, id: int, score: float) -> None:
 
 @Kernel
 def top_concepts(
-    terms: Sparse, vectors: Sparse, sums: Array, factors: Array | None, all_ids: Array, all_scores: Array
+    terms: Sparse, vectors: Sparse, sums: Array, factors: Array | None, counts: Array, all_ids: Array, all_scores: Array
 ) -> None:
     """Fills a row of zeros per text with the largest entries of its unit vector times `factors`, best first."""
-    concepts, k = vectors[1], all_ids.shape[1]
+    concepts = vectors[1]
     for text in range(len(all_ids)):
         _add(terms, text, vectors, sums)
-        ids, scores = all_ids[text], all_scores[text]
+        k, ids, scores = counts[text], all_ids[text], all_scores[text]
         square, threshold = 0.0, 1e-300
         for term in _entries(terms, text):
             for entry in _entries(vectors, terms[1][term]):

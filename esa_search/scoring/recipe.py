@@ -16,6 +16,7 @@ _CHOICES = {
     "weighting": ("saturating", "tfidf"),
     "pruning": ("top", "window", "none"),
     "senses": ("apart", "together"),
+    "ranking": ("model", "vector"),
 }
 _FRACTIONS = ("length_slope", "cut_share", "window_drop", "background", "everyday_background")
 _LARGEST_POWER = 4
@@ -65,6 +66,7 @@ class Recipe:
     link_weight: float = 0.0
     link_concepts: int = 10
     link_generality: float = 10.0
+    ranking: Literal["model", "vector"] = "model"
 
     def __post_init__(self) -> None:
         for setting in fields(self):
@@ -279,5 +281,6 @@ _NAMED = {
         unknown_weight=0.0,
         background=0.0,
         everyday_background=0.0,
+        ranking="vector",
     ),
 }

@@ -9,11 +9,13 @@ import numpy as np
 
 from esa_indexer.analysis import TermCounter
 from esa_indexer.base.rows import Array, Rows, grown
+from esa_search.knowledge.name_words import key_of
 from esa_search.scoring import kernels
 from esa_search.scoring.weighting import Weighting
 
 _BYTES_PER_ENTRY = 8
-_BYTES_PER_TERM = 32
+_BYTES_PER_TERM = 56
+TERM = np.dtype([("key", np.int64), ("norm", np.float32), ("df", np.float32)])
 
 
 class CachedTerms:
@@ -26,6 +28,7 @@ class CachedTerms:
         self.weights, self.projections = np.zeros(0), np.zeros(0)
         self.unknown_weights = np.zeros(0)
         """0 for a known term, as `weights` is for an unknown one."""
+        self.statistics = np.zeros(0, TERM)
         self.word_count = self.term_count = self.projection_count = 0
 
     @property
@@ -35,7 +38,9 @@ class CachedTerms:
 
     def add_new_terms(self) -> None:
         terms = self.counter.terms(np.arange(self.term_count, self.counter.term_count))
-        for new, weights in self._weighting.term_vectors(terms) if terms else ():
+        self.statistics = statistics = grown(self.statistics, self.counter.term_count)
+        statistics["key"][self.term_count : self.counter.term_count] = [*map(key_of, terms)]
+        for new, weights, norms, dfs in self._weighting.term_vectors(terms) if terms else ():
             first, stop = self.term_count, self.term_count + new.row_count
             starts, ids, values = self.vectors
             start, end = starts[first], starts[first] + len(new.ids)
@@ -45,6 +50,7 @@ class CachedTerms:
             self.weights, self.unknown_weights = grown(self.weights, stop), grown(self.unknown_weights, stop)
             is_known = new.sizes > 0
             self.weights[first:stop], self.unknown_weights[first:stop] = weights * is_known, weights * ~is_known
+            statistics["norm"][first:stop], statistics["df"][first:stop] = norms, dfs
             self.term_count = stop
         self.word_count = self.counter.word_count
 

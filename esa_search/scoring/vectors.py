@@ -27,6 +27,8 @@ class Vectors:
         """A row per text: the numbers of its terms, and their weights (0 for an unknown term)."""
         self.term_vectors = cached.vectors
         """A row per term number."""
+        self.term_statistics = cached.statistics
+        """A `TERM` per term number."""
         self.counter = cached.counter
         """What numbered the terms. Batches with the same counter have the same numbers."""
         self.width = width
@@ -41,11 +43,13 @@ class Vectors:
         tfs = self._tfs.between(*texts.indices(len(self))[:2]) if isinstance(texts, slice) else self._tfs.take(texts)
         return Vectors(tfs, self._cached, self._cache, self._sums, self.width)
 
-    def top_k(self, k: int, factors: Array | None = None) -> Rows:
+    def top_k(self, k: int | Array, factors: Array | None = None) -> Rows:
         """The `k` largest entries of each unit vector, best first. `factors` multiply them first, by concept."""
-        shape = len(self), min(k, self.width)
+        is_by_text = isinstance(k, np.ndarray)
+        counts = np.minimum(k, self.width) if is_by_text else np.full(len(self), min(k, self.width))
+        shape = len(self), counts.max(initial=1)
         ids, weights = np.zeros(shape, np.int64), np.zeros(shape)
-        self._run(kernels.top_concepts, factors, ids, weights)
+        self._run(kernels.top_concepts, factors, counts, ids, weights)
         found = weights > 0
         return Rows(starts_of(found.sum(axis=1)), ids[found], weights[found])
 

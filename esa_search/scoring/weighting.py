@@ -24,6 +24,9 @@ class TermVectors(NamedTuple):
     """A row per term, of norm 1, or empty for an unknown term."""
     weights: Array
     """Per term, its weight in a text that has it once. An unknown term has one too."""
+    norms: Array
+    """What the vectors were divided by."""
+    dfs: Array
 
 
 class Weighting:
@@ -80,7 +83,7 @@ class Weighting:
             counts = np.maximum(postings.sums(postings.values), 1)
             is_stock = np.array([term in self._stock for term in terms])
             term_weights *= recipe.everyday_damping(self._everyday_shares(terms), counts / self._tokens, is_stock)
-        return TermVectors(vectors, term_weights)
+        return TermVectors(vectors, term_weights, norms, postings.sizes)
 
     def _unit_vectors(self, weights: Rows) -> tuple[Rows, Array]:
         """Also their norms, on the scale of the concept weights."""

@@ -44,7 +44,7 @@ def test_each_kernel_returns_and_writes_the_same_either_way(tmp_path, monkeypatc
     documents = [Document(title, text, links=[(pairs[0][0], "w7")]) for title, text in pairs]
     esa = ESA(build(documents, tmp_path / "index", jobs=1).index, "default,top_concepts=20", jobs=1)
     texts = [text for _, text in random_documents(6, seed=5, longest=20)]
-    esa.concepts_batch(texts, 5)
+    esa.concepts_batch([*texts, f"{pairs[3][0]} is Odd, and so is Größe."], 5)
     esa.relatedness_pairs(zip(texts, texts[::-1], strict=True))
     esa.relatedness_matrix(texts)
     esa.transform(texts)

@@ -17,6 +17,20 @@ def test_the_starter_gives_real_concepts():
     assert esa.info()["starter"] and esa.info()["sources"].keys() == {"wikipedia", "wordnet"}
 
 
+@pytest.mark.parametrize("thing", ["hot dog", "central bank", "laptop", "computer mouse"])
+def test_an_everyday_thing_is_found_first(thing):
+    assert ESA().concepts(thing)[0].title.lower().startswith(thing)
+
+
+@pytest.mark.parametrize("word", ["will", "told", "raised"])
+def test_a_word_that_names_nothing_gets_only_guesses(word):
+    assert ESA().concepts(word, min_weight=0.3) == []
+
+
+def test_a_word_sense_gives_way_to_the_article_on_it():
+    assert [one.title for one in ESA().concepts("The cat sleeps on the sofa", min_weight=0.4)] == ["Cat", "Couch"]
+
+
 def test_the_environment_names_the_default_index(small_index, monkeypatch):
     monkeypatch.setenv("ESA_INDEX", str(small_index))
     assert ESA().titles == ESA(small_index).titles

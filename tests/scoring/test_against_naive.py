@@ -22,7 +22,7 @@ texts = st.lists(words, max_size=12).map(" ".join)
 
 @pytest.fixture(scope="module", params=RECIPES)
 def both(request, random_index):
-    return ESA(random_index, request.param), RECIPES[request.param](random_index)
+    return ESA(random_index, f"{request.param},ranking=vector"), RECIPES[request.param](random_index)
 
 
 def dense(vector, size):

@@ -48,9 +48,9 @@ def test_unknown_words_are_named_as_written(small_esa):
 
 
 def test_query_syntax_is_just_punctuation(small_esa):
-    assert small_esa.concepts('cat AND NOT (dog^9) "bank"~2 riv* [a TO b]') == small_esa.concepts(
-        "cat dog 9 bank 2 riv b"
-    )
+    query, plain = 'cat AND NOT (dog^9) "bank"~2 riv* [a TO b]', "cat dog 9 bank 2 riv b"
+    assert small_esa.interpret(query).concepts() == small_esa.interpret(plain).concepts()
+    assert {one.id for one in small_esa.concepts(query)} == {one.id for one in small_esa.concepts(plain)}
 
 
 def test_one_document_is_an_index(tmp_path):

@@ -47,7 +47,7 @@ def test_articles_link_to_wikipedia():
 
 def test_titles_tell_senses_apart(senses):
     assert "deposits" in senses["bank (financial institution)"].lead.split()
-    assert "slope" in senses["bank (slope)"].lead.split()
+    assert "slope" in senses["bank (slope, riverbank)"].lead.split()
     assert "tails" in senses["mouse (rodent)"].lead.split()
     assert all(re.fullmatch(r".+ \(.+\)", title) for title in senses)
     assert len({title.casefold() for title in senses}) == len(senses)

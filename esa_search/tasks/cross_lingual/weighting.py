@@ -25,9 +25,8 @@ class BorrowingWeighting(Weighting):
     def term_vectors(self, terms: Sequence[bytes]) -> Iterator[TermVectors]:
         first = 0
         for own in super().term_vectors(terms):
-            vectors, weights = self._with_borrowed(own, terms[first : first + len(own.weights)])
-            yield TermVectors(self._spreader.spread(vectors, self.recipe) if self._spreader else vectors, weights)
-            first += len(weights)
+            own = self._with_borrowed(own, terms[first : (first := first + len(own.weights))])
+            yield own._replace(vectors=self._spreader.spread(own.vectors, self.recipe)) if self._spreader else own
 
     def _with_borrowed(self, own: TermVectors, terms: Sequence[bytes]) -> TermVectors:
         rows = [row for row in np.flatnonzero(own.vectors.sizes == 0).tolist() if terms[row] in self._other_terms]

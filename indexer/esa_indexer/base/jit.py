@@ -21,6 +21,8 @@ LEAST_STEPS_PER_CALL = 2_000
 # Kernels mix Python's and numpy's integers, which are all one to numba but not to a type checker.
 int64: Any = np.int64
 uint64: Any = np.uint64
+float64: Any = np.float64
+"""numba's `float` leaves a float32 as it is, and Python's does not."""
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 _unregistered_helpers: list[Callable[..., Any]] = []

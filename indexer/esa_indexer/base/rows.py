@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 Array = NDArray[Any]
 _HEADROOM = 1.25  # room that is never written takes no memory
 _MOST_RESERVED = 1 << 29
+_LEAST_ENTRIES_TO_MERGE = 1 << 22
 
 
 class Rows(NamedTuple):
@@ -65,6 +66,13 @@ class Rows(NamedTuple):
 
     def take(self, rows: Array) -> "Rows":
         starts, entries = spans(self.starts[rows], self.starts[rows + 1])
+        return Rows(starts, self.ids[entries], self.values[entries])
+
+    def heads(self, count: int) -> "Rows":
+        """Each row's first `count` entries."""
+        if self.row_count == 1:  # spares a single call the work
+            return Rows(np.minimum(self.starts, min(count, len(self.ids))), self.ids[:count], self.values[:count])
+        starts, entries = spans(self.starts[:-1], self.starts[:-1] + np.minimum(self.sizes, min(count, len(self.ids))))
         return Rows(starts, self.ids[entries], self.values[entries])
 
     def where(self, kept: Array) -> "Rows":
@@ -176,6 +184,27 @@ def from_entries(rows: Array, ids: Array, values: Array, row_count: int) -> Rows
     keys = keys[firsts]
     sums = np.add.reduceat(values[order], firsts, dtype=values.dtype)
     return Rows(np.searchsorted(keys, np.arange(row_count + 1) << 32), keys.astype(np.uint32), sums)
+
+
+class RowSums:
+    """`from_entries` for counts that come in parts. Repeats are added up on the way, so that memory stays bounded."""
+
+    def __init__(self, row_count: int) -> None:
+        self._row_count = row_count
+        self._entries = [(np.zeros(0, np.int32), np.zeros(0, np.int32), np.zeros(0, np.uint32))]
+        self._room = _LEAST_ENTRIES_TO_MERGE
+
+    def add(self, rows: Array, ids: Array, counts: Array) -> None:
+        self._entries.append((rows.astype(np.int32), ids, counts))
+        self._room -= len(ids)
+        if self._room < 0:
+            merged = self.merged()
+            self._entries = [(merged.row_numbers().astype(np.int32), merged.ids.astype(np.int32), merged.values)]
+            self._room = max(_LEAST_ENTRIES_TO_MERGE, len(merged.ids) // 2)
+
+    def merged(self) -> Rows:
+        rows, ids, counts = map(np.concatenate, zip(*self._entries, strict=True))
+        return from_entries(rows, ids, counts, self._row_count)
 
 
 def aligned(parts: Sequence[Rows]) -> list[Rows]:

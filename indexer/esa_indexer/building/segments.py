@@ -9,11 +9,12 @@ import numpy as np
 
 from esa_indexer.base.rows import Array, runs, stack, starts_of
 from esa_indexer.base.threads import together
+from esa_indexer.building.anchors import anchor_column
 from esa_indexer.building.inversion import SegmentPart, invert, invert_rows
 from esa_indexer.building.selection import ChosenConcepts, ShardFile
 from esa_indexer.building.shard import COUNTED_FIELDS, Shard
 from esa_indexer.building.vocabulary import MergedVocabulary
-from esa_indexer.index.columns import ALIASES, DOCUMENT_COLUMNS, INCOMING_LINKS, SENSE, SOURCE, TITLE
+from esa_indexer.index.columns import ALIASES, ANCHORS, DOCUMENT_COLUMNS, INCOMING_LINKS, NAMES, SENSE, SOURCE, TITLE
 from esa_indexer.index.postings import FieldPostings
 from esa_indexer.index.schema import LINKS, OUTGOING
 from esa_indexer.index.segment import Segment
@@ -42,16 +43,21 @@ class SegmentBuilder:
 
     def link_postings(self, numbers: Sequence[int]) -> dict[str, FieldPostings]:
         """For the concepts of some neighbouring shards: the fields that depend on other concepts."""
-        first, stop = self._first_concepts[[numbers[0], numbers[-1] + 1]].tolist()
-        return {ALIASES: self._vocabulary.alias_postings(first, stop), LINKS: self._links(numbers)}
+        return {ALIASES: self._vocabulary.alias_postings(*self._bounds(numbers)), LINKS: self._links(numbers)}
 
-    def incoming_links(self, numbers: Sequence[int]) -> list[int]:
-        return np.concatenate(
-            [self._chosen.incoming[self._chosen.of_shard(n)][self._kept[n]] for n in numbers]
-        ).tolist()
+    def link_columns(self, numbers: Sequence[int]) -> dict[str, list[Any]]:
+        """Likewise the columns."""
+        chosen = self._chosen
+        incoming = np.concatenate([chosen.incoming[chosen.of_shard(n)][self._kept[n]] for n in numbers])
+        anchors = anchor_column(self._shards, chosen, *self._bounds(numbers))
+        return {INCOMING_LINKS: incoming.tolist(), ANCHORS: anchors}
+
+    def _bounds(self, numbers: Sequence[int]) -> list[int]:
+        """The first concept of these shards, and the one after their last."""
+        return self._first_concepts[[numbers[0], numbers[-1] + 1]].tolist()
 
     def _segment(self, numbers: list[int]) -> Segment:
-        first, stop = self._first_concepts[[numbers[0], numbers[-1] + 1]].tolist()
+        first, stop = self._bounds(numbers)
 
         def counted(field: str) -> dict[str, FieldPostings]:
             def parts() -> Iterator[SegmentPart]:
@@ -92,9 +98,9 @@ class SegmentBuilder:
         for number in numbers:
             file, kept = self._shards[number], self._kept[number]
             shard = Shard(file.path)
-            for name in DOCUMENT_COLUMNS:
+            for name in (*DOCUMENT_COLUMNS, NAMES):
                 columns[name] += shard.column(name, kept)
             columns[SOURCE] += [file.source.name] * len(kept)
             columns[SENSE] += [file.source.is_dictionary] * len(kept)
             columns[OUTGOING] += [""] * len(kept) if file.rules.articles_only else shard.strings(OUTGOING, kept)
-        return columns | {INCOMING_LINKS: self.incoming_links(numbers)}
+        return columns | self.link_columns(numbers)

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import astuple, dataclass
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,12 +15,13 @@ import Stemmer
 from xxhash import xxh3_64_intdigest
 
 from esa_indexer.analysis import TermCounter
+from esa_indexer.analysis.names import encode_names, own_names, tidy_names
 from esa_indexer.analysis.stem_check import sample_of
 from esa_indexer.analysis.surface_forms import SurfaceForms
 from esa_indexer.base.array_file import map_arrays, pack_strings, unpack_strings
 from esa_indexer.base.rows import Array, Rows, starts_of
 from esa_indexer.building.page_kinds import non_article_kind
-from esa_indexer.index.columns import ALIASES, TITLE, document_columns, pack_columns, unpack_column
+from esa_indexer.index.columns import ALIASES, NAMES, TITLE, document_columns, pack_columns, unpack_column
 from esa_indexer.index.document import Document
 from esa_indexer.index.schema import LEAD, LEAD_CHARACTERS, OUTGOING, TEXT
 from esa_indexer.sources.skipped import SkippedFile
@@ -27,6 +29,8 @@ from esa_indexer.sources.source import Batch, Redirect
 
 COUNTED_FIELDS = (TEXT, TITLE, LEAD)
 REDIRECTS = "redirect_titles"
+REDIRECT_USES = 2
+"""A redirect counts as this many links with its title."""
 _COUNTER_BYTES = 400 << 20
 _encode_links = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
@@ -66,6 +70,9 @@ class Shard:
         self.targets = arrays["targets"]
         self.links = Rows(arrays["link_starts"], arrays["link_targets"], arrays["link_targets"])
         """Positions in `targets`: a row for each candidate, and then for each other page."""
+        self.packed_anchors = arrays["packed_anchors"]
+        self.anchors = Rows(arrays["anchor_starts"], arrays["anchor_uses"], arrays["anchor_uses"])
+        """A row for each target: the uses of its anchor texts, which `packed_anchors` has in this order."""
         self.aliased = arrays["aliased"]
         """The candidates that bring other names of their own."""
 
@@ -91,6 +98,7 @@ class Shard:
 
 def count_shard(task: ShardTask) -> dict[str, Array]:
     """The arrays of a `Shard`."""
+    language = task.analysis.language
     candidates: list[Document] = []
     other_pages: list[Document] = []
     redirects: list[Redirect] = []
@@ -103,7 +111,7 @@ def count_shard(task: ShardTask) -> dict[str, Array]:
             dropped[record.reason] += 1
             if isinstance(record, SkippedFile):
                 skipped_files.append(astuple(record))
-        elif task.articles_only and (kind := non_article_kind(record, task.analysis.language)):
+        elif task.articles_only and (kind := non_article_kind(record, language)):
             dropped[kind] += 1
             other_pages.append(record)
         else:
@@ -120,8 +128,9 @@ def count_shard(task: ShardTask) -> dict[str, Array]:
     leads = [*map(_lead, candidates)]
     for number, names in zip(aliased, aliases, strict=True):
         leads[number] += f"\n{names}"  # where an article gives its other names
+    anchor_texts = map("\n".join, names_by_target.values())
     counter = _counter(task.analysis.analyzer)
-    rows, packed_terms, forms = counter.count_shard([*texts, *titles, *leads, *names_by_target.values(), *aliases])
+    rows, packed_terms, forms = counter.count_shard([*texts, *titles, *leads, *anchor_texts, *aliases])
     if counter.bytes_used > _COUNTER_BYTES:
         forget_words()
 
@@ -152,8 +161,27 @@ def count_shard(task: ShardTask) -> dict[str, Array]:
         "link_starts": starts_of([*map(len, link_rows)]),
         "link_targets": np.array([target for row in link_rows for target in row], np.uint32),
         "aliased": np.array(aliased, np.int64),
-        **pack_columns(document_columns(candidates)),
+        **_anchor_arrays(names_by_target, redirects),
+        **pack_columns(document_columns(candidates) | {NAMES: [_names(one, language) for one in candidates]}),
         **({} if task.articles_only else _links_as_given(candidates, redirects)),
+    }
+
+
+def _names(document: Document, language: str) -> str:
+    is_prose = document.lead is None
+    found = own_names(document.title, document.text, language) if is_prose else {}
+    return encode_names({**document.names, **found} if document.names else found)
+
+
+def _anchor_arrays(names_by_target: dict[str, list[str]], redirects: Sequence[Redirect]) -> dict[str, Array]:
+    uses = {target: Counter(tidy_names(names)) for target, names in names_by_target.items()}
+    for redirect in redirects:
+        uses[redirect.target].update([*tidy_names([redirect.title])] * (REDIRECT_USES - 1))
+    packed = "\0".join([*chain.from_iterable(uses.values()), ""]).encode("utf-8", "replace")
+    return {
+        "packed_anchors": np.frombuffer(packed, np.uint8),
+        "anchor_starts": starts_of([*map(len, uses.values())]),
+        "anchor_uses": np.array([count for own in uses.values() for count in own.values()], np.uint32),
     }
 
 
@@ -190,7 +218,7 @@ def _lead(document: Document) -> str:
 
 def _gather_links(
     pages: Sequence[Document], redirects: Sequence[Redirect]
-) -> tuple[dict[str, str], list[Collection[int]]]:
+) -> tuple[dict[str, list[str]], list[Collection[int]]]:
     """Each link target's anchor texts and redirect titles; and per page, the positions of its targets."""
     names: dict[str, list[str]] = {}
     for page in pages:
@@ -202,4 +230,4 @@ def _gather_links(
     link_rows: list[Collection[int]] = [
         {position[target] for target, _ in page.links} if page.links else () for page in pages
     ]
-    return {target: "\n".join(anchors) for target, anchors in names.items()}, link_rows
+    return names, link_rows

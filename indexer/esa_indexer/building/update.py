@@ -31,7 +31,7 @@ from esa_indexer.building.selection import (
 )
 from esa_indexer.building.shard import Analysis, Shard
 from esa_indexer.building.vocabulary import MergedVocabulary
-from esa_indexer.index.columns import ALIASES, INCOMING_LINKS, KEY, SOURCE, TITLE
+from esa_indexer.index.columns import ALIASES, KEY, SOURCE, TITLE
 from esa_indexer.index.merge_policy import LARGEST_BYTES
 from esa_indexer.index.reader import FORMS, Index
 from esa_indexer.index.schema import OUTGOING, TEXT, make_schema
@@ -139,8 +139,9 @@ class Update:
                 writer.delete(np.arange(self._base.doc_count))
                 for group, own in zip(groups, old, strict=True):
                     numbers = range(first, first := first + len(own))
-                    columns = {INCOMING_LINKS: builder.incoming_links(numbers)}
-                    writer.add_segment(Segment.read(group, builder.link_postings(numbers), columns))
+                    writer.add_segment(
+                        Segment.read(group, builder.link_postings(numbers), builder.link_columns(numbers))
+                    )
             builder.write(writer, advance, len(before))
         if relinks:
             save_link_table(writer, LinkTable.of(shards, chosen))

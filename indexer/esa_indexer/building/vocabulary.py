@@ -10,7 +10,7 @@ import numpy as np
 from esa_indexer.analysis.surface_forms import SurfaceFormChooser
 from esa_indexer.analysis.word_table import WordTable, pack_words, pick_words, unpack_words
 from esa_indexer.base.array_file import map_arrays, write_arrays
-from esa_indexer.base.rows import Array, Rows, from_entries, grown
+from esa_indexer.base.rows import Array, Rows, RowSums, grown
 from esa_indexer.base.threads import map_ahead, map_threads
 from esa_indexer.building.inversion import SegmentPart, invert_rows, used_terms
 from esa_indexer.building.selection import ChosenConcepts, ShardFile
@@ -18,8 +18,6 @@ from esa_indexer.building.shard import COUNTED_FIELDS, Shard
 from esa_indexer.index.columns import ALIASES, TITLE
 from esa_indexer.index.postings import FieldPostings
 from esa_indexer.index.schema import LEAD, TEXT
-
-_LEAST_ALIASES_TO_MERGE = 1 << 22
 
 
 class _ShardTerms(NamedTuple):
@@ -51,7 +49,7 @@ class MergedVocabulary:
         table = WordTable(1 << 16)
         self._forms = SurfaceFormChooser()
         text_dfs = name_dfs = np.zeros(0, np.uint32)
-        aliases = _AliasCounts(chosen.concepts.max() + 1)
+        aliases = RowSums(chosen.concepts.max() + 1)
 
         # A name is worth keeping however rare it is. Where no term is dropped, none depends on the other concepts.
         kept_whole = (TITLE, ALIASES) if min_df > 1 else (TITLE, ALIASES, LEAD)
@@ -112,24 +110,3 @@ class MergedVocabulary:
         aliases = shard.counts(ALIASES).take(named)
         alias_concepts = np.repeat(concepts[ALIASES][named], aliases.sizes)
         return _ShardTerms(shard, by_field, used, pick_words(shard.packed_terms, used), alias_concepts, aliases)
-
-
-class _AliasCounts:
-    """Per concept, the terms of its redirects and incoming links, which may lie in any shard."""
-
-    def __init__(self, concept_count: int) -> None:
-        self._concept_count = concept_count
-        self._entries: list[tuple[Array, Array, Array]] = []
-        self._room = _LEAST_ALIASES_TO_MERGE
-
-    def add(self, concepts: Array, terms: Array, counts: Array) -> None:
-        self._entries.append((concepts.astype(np.int32), terms, counts))
-        self._room -= len(terms)
-        if self._room < 0:
-            merged = self.merged()
-            self._entries = [(merged.row_numbers().astype(np.int32), merged.ids.astype(np.int32), merged.values)]
-            self._room = max(_LEAST_ALIASES_TO_MERGE, len(merged.ids) // 2)
-
-    def merged(self) -> Rows:
-        concepts, terms, counts = map(np.concatenate, zip(*self._entries, strict=True))
-        return from_entries(concepts, terms, counts, self._concept_count)

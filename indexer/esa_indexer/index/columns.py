@@ -12,8 +12,10 @@ from esa_indexer.index.metadata import encode_metadata
 
 TITLE, URL, SOURCE, INCOMING_LINKS, PAGE_ID, SENSE = "title", "url", "source", "incoming_links", "page_id", "sense"
 KEY, METADATA, ALIASES, PASSAGES, DIGEST = "key", "metadata", "aliases", "passages", "digest"
+NAMES, ANCHORS = "names", "anchors"
+"""What a concept's own text calls it, and what links and redirects do, as `encode_names` gives them."""
 COLUMNS: dict[str, Any] = {
-    **dict.fromkeys((TITLE, URL, SOURCE, KEY, METADATA, ALIASES), ""),
+    **dict.fromkeys((TITLE, URL, SOURCE, KEY, METADATA, ALIASES, NAMES, ANCHORS), ""),
     INCOMING_LINKS: -1,
     PAGE_ID: -1,
     SENSE: False,
@@ -22,7 +24,7 @@ COLUMNS: dict[str, Any] = {
 }
 """Each column, with the value that stands for none and gives the column its type."""
 DOCUMENT_COLUMNS = TITLE, URL, PAGE_ID, KEY, METADATA, ALIASES
-CONCEPT_COLUMNS = *DOCUMENT_COLUMNS, SOURCE, INCOMING_LINKS, SENSE
+CONCEPT_COLUMNS = *DOCUMENT_COLUMNS, SOURCE, INCOMING_LINKS, SENSE, NAMES, ANCHORS
 
 
 def document_columns(documents: Sequence[Document]) -> dict[str, list[Any]]:

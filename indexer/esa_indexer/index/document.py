@@ -28,6 +28,8 @@ class Document:
     aliases: Sequence[str] = ()
     """Its other names."""
     metadata: Mapping[str, Any] | None = None
+    names: Mapping[str, int] | None = None
+    """Names that its source marks, such as those in bold, each with its number of uses or 0."""
 
     def all_metadata(self) -> dict[str, Any]:
         return {**(self.metadata or {}), **({"categories": list(self.categories)} if self.categories else {})}

@@ -31,7 +31,7 @@ def read_delimited(
 
 
 def _blocks(file: TextFile, text: str, delimiter: str) -> Iterator[Block]:
-    first_line, bare = 1, False
+    first_line, first_row, bare = 1, 1, False
     while text:
         if len(text) > MAX_ROW_CELLS and text.count(delimiter) > MAX_ROW_CELLS:
             raise TooLargeError(f"{file.label} has a row with over {MAX_ROW_CELLS:,} {delimiter!r}. Split it.")
@@ -43,7 +43,7 @@ def _blocks(file: TextFile, text: str, delimiter: str) -> Iterator[Block]:
             reader = csv.reader(lines, delimiter=delimiter, quotechar=None, skipinitialspace=delimiter == " ")
             rows = list(map(tuple, reader))  # The garbage collector stops tracking a tuple of strings, but not a list.
             numbers, line_count = range(first_line, first_line + len(rows)), len(rows)
-        yield from to_blocks(numbers, rows)
+        yield from to_blocks(numbers, rows, range(first_row, first_row := first_row + len(rows)))
         first_line += line_count
         text = _next_text(file)
 

@@ -28,6 +28,8 @@ class Block:
     numbers: Sequence[int]
     """The line on which each row starts."""
     columns: Sequence[Sequence[str]]
+    ordinals: Sequence[int]
+    """Each row's place among all rows, blank ones too. It falls behind `numbers` where cells hold line breaks."""
 
     def rows(self) -> Iterator[Row]:
         return map(Row, self.numbers, zip(*self.columns, strict=True))
@@ -37,16 +39,18 @@ class Block:
         return self.columns[position] if position < len(self.columns) else [""] * len(self.numbers)
 
     def where(self, keep: Sequence[bool]) -> "Block":
-        return Block(list(compress(self.numbers, keep)), [list(compress(cells, keep)) for cells in self.columns])
+        columns = [list(compress(cells, keep)) for cells in self.columns]
+        return Block(list(compress(self.numbers, keep)), columns, list(compress(self.ordinals, keep)))
 
 
-def to_blocks(numbers: Sequence[int], rows: Iterable[Sequence[str]]) -> Iterator[Block]:
+def to_blocks(numbers: Sequence[int], rows: Iterable[Sequence[str]], ordinals: Sequence[int] = ()) -> Iterator[Block]:
     """Gather rows into blocks, and drop the blank ones."""
     end = 0
     for width, run in groupby(rows, len):
         same = list(run)
         start, end = end, end + len(same)
-        block = Block(numbers[start:end], [[row[column].strip() for row in same] for column in range(width)])
+        columns = [[row[column].strip() for row in same] for column in range(width)]
+        block = Block(numbers[start:end], columns, (ordinals or numbers)[start:end])
         if width and not all(block.columns[0]):
             block = block.where(list(map(any, zip(*block.columns, strict=True))))
         if width and block.numbers:

@@ -44,7 +44,8 @@ def _batches(path: Path, url_prefix: str | None) -> Iterator[Batch]:
 def _parse(lines: bytes, url_prefix: str | None) -> Iterator[Record]:
     for entry in map(orjson.loads, lines.splitlines()):
         url = article_url(url_prefix, entry["title"])
-        yield Document(entry["title"], _spell_out(entry["words"]), url, lead=_spell_out(entry["lead"]))
+        text, lead = _spell_out(entry["words"]), _spell_out(entry["lead"])
+        yield Document(entry["title"], text, url, lead=lead, names=entry["names"])
 
 
 def _spell_out(counts: dict[str, int]) -> str:

@@ -10,6 +10,10 @@ _QUOTES = re.compile("''+")
 _BOLD_IN_WORD = re.compile(r"'''(?<=\w''')(?=[\w\[])")
 # Of four or six in a row, as in `L''''Italie'''`, one is an apostrophe.
 _APOSTROPHE_AND_BOLD = re.compile(r"''''(?<=[\w\]]'''')(?=(?:'')?[\w\[])")
+_LINE_WITH_BOLD = re.compile(r"^(?![|!{*#:;= ]).{0,200}?'''.{0,600}", re.MULTILINE)
+_BOLD = re.compile(r"'''++(.+?)'''++")
+_PLAIN_NAME = re.compile(r"\w[\w '’.,&+!-]{1,79}")
+_OPENING = 3_000
 _SWITCH = re.compile(r"__([^\W\d_a-z]{2,30}+(?:_[^\W\d_a-z]{1,30}+){0,4}|(?i:notoc|toc|forcetoc|noeditsection))__")
 _DISAMBIGUATION_SWITCHES = frozenset(["DISAMBIG", "BEGRIFFSKLÄRUNG", "HOMONYMIE", "DESAMBIGUACION"])
 # One pattern a scheme, as a pattern that starts with fixed text is searched for much faster.
@@ -30,6 +34,12 @@ _EMPTY_LINES = re.compile(r"\n\n\n+")
 def escape_apostrophes(text: str) -> str:
     """This comes before tags and templates are cut, which would join the italics on either side into such a run."""
     return _APOSTROPHE_AND_BOLD.sub("&#39;'''", text)
+
+
+def bold_names(text: str) -> list[str]:
+    line = _LINE_WITH_BOLD.search(text[:_OPENING].partition("\n==")[0])
+    bold = (tidy(_QUOTES.sub("", name)).strip(",") for name in _BOLD.findall(line[0])) if line else ()
+    return [*filter(_PLAIN_NAME.fullmatch, bold)]
 
 
 def strip_emphasis(text: str) -> str:

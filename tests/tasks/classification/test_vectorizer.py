@@ -21,7 +21,7 @@ LEVELS = ("sentence", "paragraph", "document")
 
 def top_rows(esa, texts, k):
     rows = np.zeros((len(texts), len(esa)))
-    for row, concepts in zip(rows, esa.concepts_batch(texts, k), strict=True):
+    for row, concepts in zip(rows, (esa.interpret(text).concepts(k) for text in texts), strict=True):
         row[[concept.id for concept in concepts]] = [concept.weight for concept in concepts]
     return rows
 

@@ -199,7 +199,7 @@ def test_the_commands(folder, tmp_path):
         "Replaced",
         "1",
     ]
-    assert run("concepts", "roars").stdout.split()[:9] == [
+    assert run("concepts", "roars", "--recipe", "default,ranking=vector").stdout.split()[:9] == [
         "#",
         "Weight",
         "Concept",

@@ -82,6 +82,7 @@ def _record(page: etree._Element, wiki: Wiki) -> Record:
         page_id=int(number) if (number := page.findtext("id", "").strip()).isdecimal() and len(number) < 19 else None,
         disambiguation=rendered.disambiguation,
         malformed=rendered.malformed,
+        names=dict.fromkeys(rendered.bold_names, 0) or None,
     )
 
 

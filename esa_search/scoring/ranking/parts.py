@@ -1,0 +1,37 @@
+"""Cuts a long text into parts, so that each of its subjects is found, and joins the parts' concepts again."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from esa_indexer.base.rows import Array, Rows
+
+PART_CHARACTERS = 5_000
+_SPREAD_POWER = 0.5
+"""A concept's odds are those in its best part, times this power of the share of the parts that have it."""
+
+
+def part_bounds(text: str) -> Iterator[tuple[int, int]]:
+    """Parts of about one size, which end where a paragraph, a sentence or a word does."""
+    start = 0
+    while (rest := len(text) - start) > PART_CHARACTERS:
+        size = rest // -(-rest // PART_CHARACTERS)
+        window = start + size // 2, start + min(size + size // 4, PART_CHARACTERS)
+        ends = (text.rfind(mark, *window) + len(mark) for mark in ("\n\n", "\n", ". ", "。", " "))
+        yield start, (start := next((end for end in ends if end > window[0]), start + size))
+    yield start, len(text)
+
+
+def weights_of(log_odds: Array) -> Array:
+    return 1 / (1 + np.exp(-log_odds))
+
+
+def joined(parts: Rows) -> tuple[Array, Array]:
+    """From a row of concepts and log odds for each part: those of the whole text, best first."""
+    order = np.lexsort((-parts.values, parts.ids))
+    firsts = np.flatnonzero(np.diff(parts.ids[order], prepend=-1))
+    by_concept, best = Rows(np.append(firsts, len(order)), order, weights_of(parts.values[order])), order[firsts]
+    spread = by_concept.sums(by_concept.values) / by_concept.values[firsts] / parts.row_count
+    log_odds = parts.values[best] + _SPREAD_POWER * np.log(spread)
+    ranked = np.argsort(-log_odds, kind="stable")
+    return parts.ids[best[ranked]], log_odds[ranked]
