@@ -28,7 +28,7 @@ SET_BY_HAND = {
     },
     "named": {
         "few_words": 0.0, "sense": 1.0, "not_a_noun": -0.6, "stock_word": -2.5, "near_copy": -0.7, "lemma_share": 0.5,
-        "spare_sense": -4.0,
+        "spare_sense": -4.0, "capital_for_common": -1.8, "beside_capital": -1.3, "changed_proper_name": -0.9,
     },
 }  # fmt: skip
 """The judged sets hardly teach these, as they reward any mention and have no word senses."""
@@ -182,10 +182,8 @@ def calibrated(model: Model, without: str | None = None) -> Model:
     """Scales and shifts the log odds to fit how often the first concepts were judged right. The order stays."""
     base, length = map([*CONCEPT_SIGNALS].index, ("base", "text_length"))
     inputs, are_right, weights = [], [], []
-    for lesson in (
-        Lesson("reference", name, 1_000, 1) for name in SETS if name not in ("iitb", without)
-    ):  # it takes any mention
-        found, grades = candidates_of(lesson, model)
+    for name in (name for name in SETS if name not in ("iitb", without)):  # iitb takes any mention for right
+        found, grades = candidates_of(Lesson("reference", name, 1_000, 1), model)
         shown = found.ranked.heads(_SHOWN)
         inputs.append(np.column_stack([shown.values, found.signals["text_length"][shown.ids]]))
         are_right.append(grades[shown.ids] > 0)

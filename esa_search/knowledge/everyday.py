@@ -30,6 +30,7 @@ _STOCK_WORDS = (
 """They say when and by whom a thing was said. No frequency tells them from topical words that are as common."""
 _MEASURES = (
     "january february march april june july august september october november december morning afternoon evening night "
+    "jan feb mar apr jun jul aug sep sept oct nov dec "
     "minute hour day week weekend month quarter year time percent cent hundred thousand million billion people"
 )
 """They are names of concepts, but seldom say what a text is about."""

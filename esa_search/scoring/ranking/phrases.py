@@ -121,36 +121,29 @@ def _describe(phrase: np.void, words: Array, begin: int, end: int) -> None:
 
 @helper
 def _admit_senses(phrase: np.void, words: Array, senses: Array, bounds: Array, pauses: int, has_capitals: bool) -> None:
-    """Rules out what no context could save.
-
-    The word "aid" is not AIDS, "the who" is not The Who, "new" is not short for New York, and no name runs over a
-    comma that it lacks.
-    """
-    admitted, count, last = 0, 0, words[phrase["stop"] - 1]
-    is_rare, is_acronym = words[phrase["first"]]["commonness"] < 1, words[phrase["first"]]["kind"] & ACRONYM != 0
+    admitted, count = 0, 0
     for number in range(bounds[1] - bounds[0]):
         sense = senses[bounds[0] + number]
-        is_same = sense["form"] == phrase["form"]
-        if sense["is_acronym"]:
-            is_written_so = is_acronym or (is_same and is_rare and (phrase["case"] > 0 or not has_capitals))
-            fits = is_written_so and phrase["content_words"] > 0 and phrase["length"] >= sense["length"]
-        elif phrase["content_words"] == 0:
-            fits = (
-                is_same and phrase["case"] > 0 and phrase["stop"] - phrase["first"] > 1 and not last["kind"] & ACRONYM
-            )
-        else:
-            fits = pauses == 0 or sense["has_pause"]
-        if sense["is_lemma"]:  # "cat sleep" is a noun, but not in "the cat sleeps"
-            fits = (
-                fits
-                and is_same
-                and (phrase["length"] <= sense["length"] or last["noun_share"] >= 0.75 or phrase["content_words"] < 2)
-            )
-        if sense["claim"] == USED and phrase["content_words"] == 1 and not sense["is_lemma"]:
-            fits = fits and (phrase["case"] >= 0 if sense["case"] > 0 else words[phrase["first"]]["noun_share"] > 0.25)
-        admitted |= int(fits) << number
-        count += fits
+        if (pauses == 0 or sense["has_pause"]) and _may_mean(phrase, sense, words, has_capitals):
+            admitted, count = admitted | 1 << number, count + 1
     phrase["senses"], phrase["first_sense"], phrase["sense_count"] = admitted, bounds[0], count
+
+
+@helper
+def _may_mean(phrase: np.void, sense: np.void, words: Array, has_capitals: bool) -> bool:
+    """Rules out what no context could save."""
+    first, last, is_same = words[phrase["first"]], words[phrase["stop"] - 1], sense["form"] == phrase["form"]
+    if phrase["content_words"] == 0:  # neither "the who" nor "the WHO" is The Who
+        return is_same and phrase["case"] > 0 and phrase["stop"] - phrase["first"] > 1 and not last["kind"] & ACRONYM
+    if sense["is_acronym"]:  # "aid" is not AIDS, but "Nato" is NATO
+        may_be_lowered = is_same and first["commonness"] < 1 and (phrase["case"] > 0 or not has_capitals)
+        return (first["kind"] & ACRONYM != 0 or may_be_lowered) and phrase["length"] >= sense["length"]
+    if sense["is_lemma"]:  # "cat sleep" is a noun, but not in "the cat sleeps"
+        is_inflected = phrase["content_words"] > 1 and phrase["length"] > sense["length"]
+        return is_same and not (is_inflected and last["noun_share"] < 0.75)
+    if sense["claim"] == USED and phrase["content_words"] == 1:  # "new" is short neither for New York nor for new moon
+        return phrase["case"] >= 0 if sense["case"] > 0 else first["noun_share"] > 0.25
+    return True
 
 
 @helper
