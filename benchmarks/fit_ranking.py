@@ -55,7 +55,7 @@ SENSE_LESSONS = [
 CONCEPT_LESSONS = [
     *(Lesson("reference", name, 1_000, 1) for name in SETS),
     *(Lesson(index, name, 200, 0.15) for index in ("anchored", "starter") for name in SETS),
-    Lesson("enwiki", "openings", 1_000, 0.6),
+    Lesson("enwiki", "openings", 1_000, 1),
     Lesson("starter", "openings", 500, 0.15),
     Lesson("enwiki", "descriptions", 1_500, 1.2),
     Lesson("reference", "linked sentences", 1_500, 1.2),
