@@ -24,9 +24,10 @@ SET_BY_HAND = {
     "senses": {"lemma_share": 0.6, "spare_sense": -4.0},
     "evoked": {
         "base": 0.0, "text_length": 0.0, "few_words": -1.5, "vague_words": -3.0, "in_other_name": -2.0, "inside": -3.0,
-        "near_copy": -0.7, "word_sense": -1.0, "spare_sense": -4.0,
+        "near_copy": -0.7, "word_sense": -1.0, "spare_sense": -4.0, "broad_for_word": 0.4,
     },
     "named": {
+        "broad_for_word": 0.0,
         "few_words": 0.0, "sense": 1.0, "not_a_noun": -0.6, "stock_word": -2.5, "near_copy": -0.7, "lemma_share": 0.5,
         "spare_sense": -4.0, "capital_for_common": -1.8, "beside_capital": -1.3, "changed_proper_name": -0.9,
     },

@@ -78,6 +78,7 @@ def gather_evidence(
             _weigh_terms(signals[at], sums, slot, highest, concepts[concept])
             signals[at]["text_length"], signals[at]["vector_rank"] = text_length, math.log(min(slot, evoked + 1))
             signals[at]["few_words"] = 1 / max(len(facts), 1)
+            signals[at]["broad_for_word"] = float64(signals[at]["prominence"]) / max(len(facts), 1) ** 2
             title = title_words[title_starts[concept] : title_starts[concept + 1]]
             _weigh_title(signals[at], candidates[at], title, values, slot, sums[slot, _STRENGTH], table, facts)
         for at in range(first_reading, read):

@@ -53,6 +53,7 @@ CONCEPT_SIGNALS = NAME_SIGNALS | _OF_CONCEPT | {
     "base": Signal(EITHER, "where any such concept starts"),
     "text_length": Signal(EITHER, "the length of the text"),
     "few_words": Signal(AGAINST, "the text has few words to go by"),
+    "broad_for_word": Signal(FOR, "a long article, which suits a word or two"),
     "score": Signal(FOR, "its score in the concept vector"),
     "vector_rank": Signal(AGAINST, "others come before it in the concept vector"),
     "strength": Signal(FOR, "the text's words are central in it"),

@@ -32,6 +32,11 @@ class Rules(NamedTuple):
     min_words: int
     min_links: int
 
+    @property
+    def for_counting(self) -> tuple[bool, int]:
+        """What a shard depends on. Most changes of `min_words` leave it as it is, so that a build can resume."""
+        return self.articles_only, WIKI_MIN_WORDS * (self.min_words >= WIKI_MIN_WORDS)
+
 
 class ShardFile(NamedTuple):
     path: Path

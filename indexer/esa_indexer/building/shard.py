@@ -50,6 +50,8 @@ class ShardTask:
     batch: Batch
     analysis: Analysis
     articles_only: bool
+    stub_words: int
+    """A document with fewer words will be dropped, so its names are not looked for."""
 
 
 class Shard:
@@ -135,6 +137,9 @@ def count_shard(task: ShardTask) -> dict[str, Array]:
         forget_words()
 
     text_rows = rows.between(0, len(candidates))
+    word_counts = text_rows.sums(text_rows.values)
+    are_kept = (word_counts >= task.stub_words).tolist()
+    name_column = [_names(one, language) if kept else "" for one, kept in zip(candidates, are_kept, strict=True)]
     stats = {
         "dropped": dropped,
         "skipped_files": skipped_files,
@@ -145,7 +150,7 @@ def count_shard(task: ShardTask) -> dict[str, Array]:
     return {
         "stats": np.frombuffer(json.dumps(stats).encode(), np.uint8),
         "keys": title_keys(titles),
-        "word_counts": text_rows.sums(text_rows.values),
+        "word_counts": word_counts,
         "outgoing": np.array(
             [-1 if page.links is None else len(row) for page, row in zip(candidates, link_rows, strict=False)], np.int32
         ),
@@ -162,7 +167,7 @@ def count_shard(task: ShardTask) -> dict[str, Array]:
         "link_targets": np.array([target for row in link_rows for target in row], np.uint32),
         "aliased": np.array(aliased, np.int64),
         **_anchor_arrays(names_by_target, redirects),
-        **pack_columns(document_columns(candidates) | {NAMES: [_names(one, language) for one in candidates]}),
+        **pack_columns(document_columns(candidates) | {NAMES: name_column}),
         **({} if task.articles_only else _links_as_given(candidates, redirects)),
     }
 
