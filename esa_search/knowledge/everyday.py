@@ -31,6 +31,7 @@ _STOCK_WORDS = (
 _MEASURES = (
     "january february march april june july august september october november december morning afternoon evening night "
     "jan feb mar apr jun jul aug sep sept oct nov dec "
+    "one two three four five six seven eight nine ten dozen here there yes "
     "minute hour day week weekend month quarter year time percent cent hundred thousand million billion people"
 )
 """They are names of concepts, but seldom say what a text is about."""

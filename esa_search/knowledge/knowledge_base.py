@@ -104,9 +104,13 @@ class KnowledgeBase:
         key = self.fields, self.analyzers.prefixes, key
         return self.index.cached(key, lambda: {"values": compute()})["values"]
 
-    def cached_by_analyzer(self, key: Any, compute: Callable[[], dict[str, Array]]) -> dict[str, Array]:
-        """Likewise for arrays that depend on the analyzer too."""
-        return self.index.cached((key, self.fields), compute) if self.options.uses_stored_analyzer else compute()
+    def cached_by_analyzer(
+        self, key: Any, compute: Callable[[], dict[str, Array]], part: Index | None = None
+    ) -> dict[str, Array]:
+        """Likewise for arrays that depend on the analyzer too, and perhaps on only some segments."""
+        return (
+            (part or self.index).cached((key, self.fields), compute) if self.options.uses_stored_analyzer else compute()
+        )
 
     def fingerprint(self, of_texts: bool = True) -> str:
         """A digest of the titles, and perhaps of the texts. It survives moving, optimizing and rebuilding the index."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from esa_indexer.base.jit import Kernel, float64, helper, uint64
 from esa_indexer.base.rows import Array
-from esa_search.knowledge.name_table import ADJECTIVE, BARE_TITLE, GIVEN, SYNONYM, USED, WHOLE_TITLE
+from esa_search.knowledge.name_claims import ADJECTIVE, BARE_TITLE, GIVEN, SYNONYM, USED, WHOLE_TITLE
 from esa_search.knowledge.name_words import ACRONYM, CAPITAL, NUMBER, STOCK_WORD, STOP_WORD
 from esa_search.scoring.ranking.signals import CONCEPT_SIGNALS, SHARED_SIGNALS
 

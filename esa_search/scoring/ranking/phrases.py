@@ -4,7 +4,8 @@ import numpy as np
 
 from esa_indexer.base.jit import Kernel, helper, int64
 from esa_indexer.base.rows import Array, Rows
-from esa_search.knowledge.name_table import MIXER, MOST_WORDS, USED, NameTable
+from esa_search.knowledge.name_claims import MIXER, MOST_WORDS, USED
+from esa_search.knowledge.name_table import NameTable
 from esa_search.knowledge.name_words import ACRONYM, CAPITAL, FULL_STOP, LOWER, PAUSE, STOP_WORD
 
 PHRASE = np.dtype(
@@ -133,14 +134,16 @@ def _admit_senses(phrase: np.void, words: Array, senses: Array, bounds: Array, p
 def _may_mean(phrase: np.void, sense: np.void, words: Array, has_capitals: bool) -> bool:
     """Rules out what no context could save."""
     first, last, is_same = words[phrase["first"]], words[phrase["stop"] - 1], sense["form"] == phrase["form"]
-    if phrase["content_words"] == 0:  # neither "the who" nor "the WHO" is The Who
-        return is_same and phrase["case"] > 0 and phrase["stop"] - phrase["first"] > 1 and not last["kind"] & ACRONYM
+    if not sense["has_content"]:  # neither "the who" nor "the WHO" is The Who
+        return is_same and phrase["case"] > 0 and phrase["stop"] - phrase["first"] > 1 and not phrase["content_words"]
+    if not phrase["content_words"]:
+        return False
     if sense["is_acronym"]:  # "aid" is not AIDS, but "Nato" is NATO
         may_be_lowered = is_same and first["commonness"] < 1 and (phrase["case"] > 0 or not has_capitals)
         return (first["kind"] & ACRONYM != 0 or may_be_lowered) and phrase["length"] >= sense["length"]
     if sense["is_lemma"]:  # "cat sleep" is a noun, but not in "the cat sleeps"
         is_inflected = phrase["content_words"] > 1 and phrase["length"] > sense["length"]
-        return is_same and not (is_inflected and last["noun_share"] < 0.75)
+        return is_same and phrase["length"] >= sense["length"] and not (is_inflected and last["noun_share"] < 0.75)
     if sense["claim"] == USED and phrase["content_words"] == 1:  # "new" is short neither for New York nor for new moon
         return phrase["case"] >= 0 if sense["case"] > 0 else first["noun_share"] > 0.25
     return True

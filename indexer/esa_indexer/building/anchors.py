@@ -12,6 +12,8 @@ from esa_indexer.building.shard import Shard
 
 MOST_ANCHORS = 40
 """For one concept. The rest are misspellings and turns of phrase."""
+_LEAST_SHARE = 0.1
+"""A text that one link has must reach this share of the commonest one's uses."""
 
 
 def anchor_column(shards: Sequence[ShardFile], chosen: ChosenConcepts, first: int, stop: int) -> list[str]:
@@ -26,5 +28,7 @@ def anchor_column(shards: Sequence[ShardFile], chosen: ChosenConcepts, first: in
     for concept in np.flatnonzero(counts.sizes).tolist():
         _, numbers, uses = counts.between(concept, concept + 1)
         by_name = sorted(zip(names.packed(numbers).decode().split("\0"), uses.tolist(), strict=False))
-        column[concept] = encode_names(dict(sorted(by_name, key=lambda anchor: -anchor[1])[:MOST_ANCHORS]))
+        commonest = sorted(by_name, key=lambda anchor: -anchor[1])[:MOST_ANCHORS]
+        least = commonest[0][1] * _LEAST_SHARE
+        column[concept] = encode_names({name: count for name, count in commonest if count > 1 or count >= least})
     return column
