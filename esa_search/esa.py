@@ -33,6 +33,8 @@ from esa_search.scoring.weighting import Weighting
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
 
+MENTION_WEIGHT = 0.1
+"""Nearly every word is some concept's name, so by default the least likely are no mentions."""
 Excluded = Iterable[Concept | str | int]
 
 
@@ -137,7 +139,7 @@ class ESA:
         ranker = self._ranker
         return _top_concepts(ranker, ranker.cut(k, min_weight, exclude), [check_text(text)])[0]
 
-    def mentions(self, text: str, *, min_weight: float = 0.1, exclude: Excluded = ()) -> list[Mention]:
+    def mentions(self, text: str, *, min_weight: float = MENTION_WEIGHT, exclude: Excluded = ()) -> list[Mention]:
         """The names in a text, in its order, each with the concept that it most likely means. None overlap."""
         ranker = self._ranker
         return tracing.mentions(ranker, check_text(text), ranker.cut(1, min_weight, exclude))

@@ -18,7 +18,7 @@ from esa_search.cli.options import (
     look_up_options,
 )
 from esa_search.cli.output import as_dicts, name_unknown, notice, print_json, print_table, printable
-from esa_search.esa import ESA
+from esa_search.esa import ESA, MENTION_WEIGHT
 from esa_search.results.concepts import Concept
 from esa_search.results.look_up import ConceptExplanation
 
@@ -30,7 +30,7 @@ _REASONS_SHOWN = 5
 @k_option("How many concepts.")
 @look_up_options
 @click.option("--explain", is_flag=True, help="Say why each concept ranks where it does.")
-@click.option("--mentions", is_flag=True, help="Show the names in the text, with their places.")
+@click.option("--mentions", is_flag=True, help="Show all the names in the text, with their places.")
 @file_option
 @encoding_option
 @esa_options
@@ -112,7 +112,7 @@ def _show_mentions(esa: ESA, text: str, as_json: bool, **wanted: Any) -> None:
         rows = [(start, end, text[start:end], f"{one.weight:.3f}", one.title, one.key) for start, end, one in found]
         print_table(("Start", "End", "Name", "Weight", "Concept", "Key"), rows, {"Start", "End", "Weight"})
     else:
-        notice("The text names no concept.")
+        notice(f"The text names no concept with a weight of {wanted.get('min_weight', MENTION_WEIGHT)} or more.")
 
 
 def _print_explanations(explanations: Sequence[ConceptExplanation]) -> None:

@@ -60,6 +60,8 @@ def command(
     """
     if not paths and sys.stdin.isatty():
         raise click.UsageError("Give a table, a document or a folder, or pipe texts in.")
+    if wide and as_json:
+        raise click.UsageError("Give --wide or --json, not both.")
     skipped: list[SkippedFile] = []
     reader = DocumentReader(ReadOptions(**columns, **reading), as_lines, skipped.append)
     chunks = (chunk for chunk in reader.read([path.expanduser() for path in paths] or [Path("-")]) if chunk.ids)
@@ -114,6 +116,6 @@ def _row_for_each_concept(chunk: Tagged) -> list[Any]:
 def _row_for_each_text(chunk: Tagged) -> list[Any]:
     def joined(concepts: ConceptList) -> list[str]:
         fields = zip(*_cells(concepts), strict=True) if concepts else [()] * len(_FIELDS)
-        return ["|".join(values) if any(values) else "" for values in fields]
+        return ["|".join(value.replace("|", "\\|") for value in values) if any(values) else "" for values in fields]
 
     return [chunk[0], *zip(*map(joined, chunk[1]), strict=True)]

@@ -1,7 +1,7 @@
 """Texts with their ids, from tables, documents and folders."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +13,8 @@ from esa_indexer.io.json_files import holds_json
 from esa_indexer.io.names import find_column, name_key
 from esa_indexer.io.table import Table, open_table, text_table
 from esa_indexer.io.text import TextFile, open_text
-from esa_indexer.sources.documents.layout import ID_NAMES, TITLE_NAMES, TextColumns, named_text_columns, text_columns
+from esa_indexer.sources.documents.layout import ID_NAMES, TITLE_NAMES, TextColumns, named_text_columns
+from esa_indexer.sources.documents.records import clean_title
 from esa_indexer.sources.documents.tables import TABLE
 from esa_indexer.sources.formats import FileHead, SourceFile
 from esa_indexer.sources.listing import list_file, list_folder
@@ -43,6 +44,7 @@ class DocumentReader:
     options: ReadOptions
     as_lines: bool
     on_skipped: Callable[[SkippedFile], None]
+    _tables_by_id: dict[str, str] = field(default_factory=dict)
 
     def read(self, paths: Sequence[Path]) -> Iterator[Texts]:
         """In chunks, in the order of the input."""
@@ -91,7 +93,7 @@ class DocumentReader:
             for record in batch.parse():
                 if isinstance(record, Document):
                     found.ids.append(prefix + (record.key or record.title))
-                    found.texts.append(record.text)
+                    found.texts.append(_with_title(record))
                 elif isinstance(record, SkippedFile):
                     self.on_skipped(record)
             yield found
@@ -113,23 +115,29 @@ class DocumentReader:
 
     def _rows(self, table: Table, prefix: str) -> Iterator[Texts]:
         header = read_data_header(table, self._expected, self.options.header)
-        named, above, done = self.options.id_column, None, 0
+        named = self.options.id_column
         id_name = None if named is False else named or find_column(header.names, ID_NAMES)
         id_position = None if id_name is None else table.position(header, id_name, "id_column")
         positions = self._text_positions(table, header, id_position)
+        first_number, _ = table.head_below(header)[0]
+        above, done = None, 0
         for block in table.blocks(header.start, len(header.names)):
-            texts = joined_texts(block, positions)
-            above = block.ordinals[0] - (block.numbers[0] - header.start) - 1 if above is None else above
-            numbers = [ordinal - above for ordinal in block.ordinals]
-            if id_position is None:  # blank rows count, so that the results line up with the table
-                by_number, all_numbers = dict(zip(numbers, texts, strict=True)), range(done + 1, numbers[-1] + 1)
-                yield Texts(
-                    [f"{prefix}{number}" for number in all_numbers], [by_number.get(n, "") for n in all_numbers]
-                )
-                done = numbers[-1]
-            else:
+            if above is None:
+                above = block.ordinals[0] - (first_number - header.start) - 1
+            if header.row and header.row.cells[0] in block.column(0):  # as where exports were joined
+                block = block.where([row.cells != header.row.cells for row in block.rows()])
+            numbers, texts = [ordinal - above for ordinal in block.ordinals], joined_texts(block, positions)
+            if id_position is not None:
                 ids = zip(block.column(id_position), numbers, strict=True)
-                yield Texts([id or f"{prefix}row {number}" for id, number in ids], texts)
+                yield Texts([self._own_id(id, prefix) if id else f"{prefix}row {number}" for id, number in ids], texts)
+            elif numbers:
+                yield _numbered(dict(zip(numbers, texts, strict=True)), done, done := numbers[-1], prefix)
+        if id_position is None and above is not None:
+            yield _numbered({}, done, table.last_blank - above, prefix)
+
+    def _own_id(self, id: str, prefix: str) -> str:
+        """One that an earlier table has too gets its file's name."""
+        return id if not prefix or self._tables_by_id.setdefault(id, prefix) == prefix else prefix + id
 
     def _text_positions(self, table: Table, header: Header, id_position: int | None) -> list[int]:
         """A title counts as text, unless the user has named the columns and not that one."""
@@ -138,19 +146,23 @@ class DocumentReader:
         if named := named_text_columns(options):
             return titles + [table.position(header, name, "text_column") for name in named]
         others = [name for at, name in enumerate(header.names) if at != id_position and name_key(name)]
-        if not titles and (title := find_column(others, _HEADING_NAMES)) is not None:
-            titles = [header.names.index(title)]
         if len(others) == 1:
             return [header.names.index(others[0])]
-        is_prose_left = any(
-            len(cell.split()) > 5
-            for row in table.head_below(header)
-            for at, cell in enumerate(row.cells)
-            if at not in titles
-        )
-        if titles and not text_columns(header.names) and not is_prose_left:
-            return titles
+        if not titles and (title := find_column(others, _HEADING_NAMES)) is not None:
+            titles = [header.names.index(title)]
         return list(dict.fromkeys(titles + text_positions(table, header, None, "text_column")))
+
+
+def _numbered(texts: dict[int, str], done: int, last: int, prefix: str) -> Texts:
+    """Blank rows count, so that the results line up with the table."""
+    numbers = range(done + 1, last + 1)
+    return Texts([f"{prefix}{number}" for number in numbers], [texts.get(number, "") for number in numbers])
+
+
+def _with_title(document: Document) -> str:
+    """Unless the text has it, or it is only the file's name."""
+    is_file_name = document.title in clean_title((document.key or "").replace("_", " "))
+    return document.text if is_file_name or document.title in document.text else f"{document.title}\n\n{document.text}"
 
 
 def _lines(file: TextFile, prefix: str) -> Iterator[Texts]:

@@ -1,6 +1,7 @@
 """Cuts names and texts alike into words, keeping what the analyzer drops: order, capitals, stop words and pauses."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import chain
@@ -28,7 +29,7 @@ WORD = np.dtype(
         ("place", np.int32),  # among the text's terms, or -1
     ]
 )
-LOWER, CAPITAL, ACRONYM, STOP_WORD, NUMBER, STOCK_WORD, PAUSE, FULL_STOP = (1 << bit for bit in range(8))
+LOWER, CAPITAL, ACRONYM, STOP_WORD, NUMBER, STOCK_WORD, PAUSE, FULL_STOP, LINE_BREAK = (1 << bit for bit in range(9))
 """The bits of a word's kind. A mark of punctuation is a word too: a pause, and perhaps one that capitals follow."""
 _FULL_STOPS, _PAUSES = '.!?:\n"“«„|•—。！？¿¡(', ",;)[]/”»、，；"
 _UNSPACED = f"{HAN}{HIRAGANA}\u0e01-\u0e30\u0e32\u0e40-\u0e46\u0e81-\u0eb0\u0ec0-\u0ec6\u1000-\u102a\u1780-\u17b3"
@@ -83,17 +84,18 @@ class NameWords:
 
     def _describe(self, new: list[str]) -> None:
         terms: list[list[str]] = [[] for _ in new]
-        found, owners = terms_of_words(self._analyzer, new)
+        composed = [word if word.isascii() else unicodedata.normalize("NFC", word) for word in new]
+        found, owners = terms_of_words(self._analyzer, composed)
         for term, owner in zip(found, owners.tolist(), strict=True):
             terms[owner].append(term)
         first, stop = len(self._numbers), len(self._numbers) + len(new)
         self.words = grown(self.words, stop)
-        self.words[first:stop] = [*map(self._description, new, terms)]
+        self.words[first:stop] = [*map(self._description, composed, terms)]
         self._numbers.update(zip(new, range(first, stop), strict=True))
 
     def _description(self, word: str, terms: list[str]) -> tuple[float, ...]:
         if len(word) == 1 and not word.isalnum():
-            return 0, 0, 0, 0, PAUSE if word in _PAUSES else PAUSE | FULL_STOP, 0, 0, 0, 0
+            return 0, 0, 0, 0, PAUSE if word in _PAUSES else PAUSE | FULL_STOP | LINE_BREAK * (word == "\n"), 0, 0, 0, 0
         lowered = word.lower().replace(".", "")
         if word.islower():
             kind = LOWER

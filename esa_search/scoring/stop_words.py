@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from itertools import groupby
+from unicodedata import normalize
 
 from esa_indexer.analysis.tokenizer import HAN, HIRAGANA
 from esa_indexer.base.checks import check_text, is_no_list
@@ -23,7 +24,8 @@ class StopWords:
 
     def __init__(self, words: tuple[str, ...]) -> None:
         # Python tries alternatives one by one, so they are grouped by first letter; the longest must come first.
-        ordered = sorted(words, key=lambda word: (word[0].lower(), -len(word)))
+        forms = {form for word in words for form in (normalize("NFC", word), normalize("NFD", word))}
+        ordered = sorted(forms, key=lambda word: (word[0].lower(), -len(word)))
         groups = (
             f"(?={re.escape(own[0][0])})(?:{'|'.join(map(_pattern, own))})"
             for own in ([*group] for _, group in groupby(ordered, lambda word: word[0].lower()))
@@ -37,5 +39,5 @@ class StopWords:
 
 def _pattern(word: str) -> str:
     before = f"(?<!{_LETTER})" * bool(re.match(_LETTER, word[0]))
-    after = f"(?!{_LETTER})" * bool(re.match(_LETTER, word[-1]))
+    after = f"(?!{_LETTER}|[\u0300-\u036f])" * bool(re.match(_LETTER, word[-1]))
     return before + r"\s+".join(map(re.escape, word.split())) + after

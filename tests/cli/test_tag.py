@@ -71,7 +71,7 @@ def test_the_only_other_column_is_the_text(run, tmp_path, header):
 
 
 def test_unusual_columns_must_be_chosen(run, tmp_path):
-    (tmp_path / "t.csv").write_text("ticket,subject,complaint\nT1,Help,the dog next door barks all day long\n")
+    (tmp_path / "t.csv").write_text("ticket,subject,complaint\nT1,Help,dog barks\n")
     assert "--text-column" in run("tag", "t.csv").stderr
     assert firsts(run("tag", "t.csv", "--id-column", "ticket", "--text-column", "complaint")) == [("T1", "Dog")]
 
@@ -89,6 +89,23 @@ def test_a_folder_names_its_files_and_reports_the_rest(run, tmp_path):
         "docs/sub/b.html",
         "docs/sub/t.csv:1",
     ]
+
+
+def test_records_at_the_end_count_even_if_they_are_empty(run, tmp_path):
+    (tmp_path / "t.json").write_text('[{"text": "dog"}, {"text": ""}, {"text": null}]')
+    assert firsts(run("tag", "t.json")) == [("1", "Dog"), ("2", ""), ("3", "")]
+
+
+def test_tables_that_share_ids_stay_apart(run, tmp_path):
+    (tmp_path / "a.csv").write_text("id,text\n1,dog\nid,text\n2,dog\n")
+    (tmp_path / "b.csv").write_text("id,text\n2,river\n3,river\n")
+    assert [id for id, _ in firsts(run("tag", "a.csv", "b.csv"))] == ["1", "2", "b.csv:2", "3"]
+
+
+def test_a_documents_title_counts_and_its_files_name_does_not(run, tmp_path):
+    (tmp_path / "a.md").write_text("---\ntitle: Rivers\n---\nSee attached.\n")
+    (tmp_path / "dog.md").write_text("See attached.\n")
+    assert firsts(run("tag", "a.md", "dog.md")) == [("a.md", "River"), ("dog.md", "")]
 
 
 def test_lines(run, tmp_path):

@@ -4,6 +4,7 @@ import json
 import math
 import pickle
 import re
+import unicodedata
 
 import pytest
 from hypothesis import given
@@ -98,6 +99,17 @@ def test_capitals_and_marks_tell_names_apart(esa):
     ]
     assert named(esa, "I write C++ daily") == [("C++", "C++")]
     assert named(esa, "see http://example.org/dog/kenya now") == []
+
+
+def test_a_name_may_be_wrapped_but_spans_no_paragraphs(esa):
+    assert named(esa, "I ate a hot\r\ndog") == [("hot\r\ndog", "Hot dog")]
+    assert named(esa, "It is hot\n\ndog barks") == [("dog", "Dog")]
+
+
+def test_accents_count_alike_in_any_unicode_form(esa, index):
+    composed, decomposed = (unicodedata.normalize(form, "We met Jerzy Kosiński") for form in ("NFC", "NFD"))
+    assert esa.concepts(decomposed) == esa.concepts(composed) != []
+    assert ESA(index, stop_words=["Jerzy Kosiński"]).concepts(decomposed) == []
 
 
 def test_other_names(esa):

@@ -1,5 +1,6 @@
 """Cuts a long text into parts, so that each of its subjects is found, and joins the parts' concepts again."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -9,6 +10,8 @@ from esa_indexer.base.rows import Array, Rows
 PART_CHARACTERS = 5_000
 _SPREAD_POWER = 0.5
 """A concept's odds are those in its best part, times this power of the share of the parts that have it."""
+_LAST_ENDS = [re.compile(f"(?s).*(?:{end})") for end in (r"\n\r?\n", r"[a-z]{4}[.!?]\s|。", r"\n", ", ", r"\s")]
+"""Best first. A short word's full stop may stand within a name, as in St. Louis."""
 
 
 def part_bounds(text: str) -> Iterator[tuple[int, int]]:
@@ -17,8 +20,8 @@ def part_bounds(text: str) -> Iterator[tuple[int, int]]:
     while (rest := len(text) - start) > PART_CHARACTERS:
         size = rest // -(-rest // PART_CHARACTERS)
         window = start + size // 2, start + min(size + size // 4, PART_CHARACTERS)
-        ends = (text.rfind(mark, *window) + len(mark) for mark in ("\n\n", "\n", ". ", "。", " "))
-        yield start, (start := next((end for end in ends if end > window[0]), start + size))
+        end = next(filter(None, (pattern.match(text, *window) for pattern in _LAST_ENDS)), None)
+        yield start, (start := end.end() if end else start + size)
     yield start, len(text)
 
 

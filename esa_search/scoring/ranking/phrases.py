@@ -6,7 +6,7 @@ from esa_indexer.base.jit import Kernel, helper, int64
 from esa_indexer.base.rows import Array, Rows
 from esa_search.knowledge.name_claims import MIXER, MOST_WORDS, USED
 from esa_search.knowledge.name_table import NameTable
-from esa_search.knowledge.name_words import ACRONYM, CAPITAL, FULL_STOP, LOWER, PAUSE, STOP_WORD
+from esa_search.knowledge.name_words import ACRONYM, CAPITAL, FULL_STOP, LINE_BREAK, LOWER, PAUSE, STOP_WORD
 
 PHRASE = np.dtype(
     [
@@ -56,7 +56,7 @@ def _find(word_starts: Array, words: Array, table: tuple, starts: Array, phrases
                 key, form, power, pauses = int64(0), int64(0), int64(1), 0
                 for last in range(first, end if first_key else first):
                     if words[last]["kind"] & PAUSE:
-                        pauses += 1
+                        pauses += not words[last]["kind"] & LINE_BREAK  # a wrapped line may break a name
                         if words[last - 1]["kind"] & PAUSE:
                             break
                         continue

@@ -81,6 +81,7 @@ class ConceptRanker:
     def by_part(self, text: str) -> Iterator[tuple[list[tuple[int, int]], Candidates]]:
         """Runs of a text's parts: where each starts and ends, and their candidates."""
         self.load_names()
+        (text,) = self.interpreter.blanked([text])  # or a cut could fall within a phrase
         bounds = [*part_bounds(text)]
 
         def find(run: tuple[int, int]) -> tuple[list[tuple[int, int]], Candidates]:

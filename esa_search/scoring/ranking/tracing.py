@@ -18,8 +18,9 @@ _ROUNDING = 1e-6
 
 def mentions(ranker: ConceptRanker, text: str, cut: Cut) -> list[Mention]:
     found: list[Mention] = []
+    (blanked,) = ranker.interpreter.blanked([text])
     for bounds, candidates in ranker.by_part(text):
-        spans = _word_spans(ranker, text, bounds)
+        spans = _word_spans(blanked, bounds)
         phrases, concepts, weights = _likeliest_senses(candidates)
         kept = np.flatnonzero((weights >= cut.min_weight) & ~np.isin(concepts, cut.excluded))
         is_taken, chosen = np.zeros(len(spans), bool), []
@@ -37,9 +38,10 @@ def explain_concepts(ranker: ConceptRanker, text: str, cut: Cut) -> list[Concept
     _, ids, weights = ranker.top([text], cut)
     concepts = ranker.interpreter.catalogue.concepts(ids, weights)
     words = Attribution(ranker.interpreter, text).words_for(ids)
+    (blanked,) = ranker.interpreter.blanked([text])
     best: dict[int, tuple[float, str | None, list[Reason]]] = {}
     for bounds, candidates in ranker.by_part(text):
-        for id, own in _reasons(ranker, text, bounds, candidates, ids):
+        for id, own in _reasons(ranker, text, _word_spans(blanked, bounds), candidates, ids):
             best[id] = max(own, best.get(id, own), key=lambda one: one[0])
     explanations = []
     for id, concept, own_words in zip(ids.tolist(), concepts, words, strict=True):
@@ -53,10 +55,9 @@ def explain_concepts(ranker: ConceptRanker, text: str, cut: Cut) -> list[Concept
     return explanations
 
 
-def _word_spans(ranker: ConceptRanker, text: str, bounds: list[tuple[int, int]]) -> Array:
+def _word_spans(blanked: str, bounds: list[tuple[int, int]]) -> Array:
     """Of the words of these parts, in the whole text: shape (words, 2)."""
-    parts = ranker.interpreter.blanked([text[start:end] for start, end in bounds])
-    spans = (np.array([*word_spans(part)], np.int64).reshape(-1, 2) for part in parts)
+    spans = (np.array([*word_spans(blanked[start:end])], np.int64).reshape(-1, 2) for start, end in bounds)
     return np.concatenate([own + start for own, (start, _) in zip(spans, bounds, strict=True)])
 
 
@@ -72,10 +73,9 @@ def _likeliest_senses(found: Candidates) -> tuple[Array, Array, Array]:
 
 
 def _reasons(
-    ranker: ConceptRanker, text: str, bounds: list[tuple[int, int]], found: Candidates, ids: Array
+    ranker: ConceptRanker, text: str, spans: Array, found: Candidates, ids: Array
 ) -> Iterator[tuple[int, tuple[float, str | None, list[Reason]]]]:
     """For each of `ids` in each part: its log odds, its name, and the reasons."""
-    spans = _word_spans(ranker, text, bounds)
     for at in np.flatnonzero(np.isin(found.candidates["concept"], ids)).tolist():
         candidate, name = found.candidates[at], None
         if candidate["is_named"]:

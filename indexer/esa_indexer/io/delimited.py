@@ -10,7 +10,7 @@ from esa_indexer.base.errors import SourceError
 from esa_indexer.io.dialect import find_delimiter, has_bare_quotes
 from esa_indexer.io.header import ExpectedColumns
 from esa_indexer.io.limits import MAX_ROW_CELLS, MAX_ROW_LINES, MAX_TEXT_CHARACTERS, TooLargeError
-from esa_indexer.io.rows import Block, to_blocks
+from esa_indexer.io.rows import BlankRow, Block, to_blocks
 from esa_indexer.io.text import TextFile
 
 BLOCK_CHARACTERS = 64 << 10
@@ -20,7 +20,7 @@ EXCEL_DELIMITER_LINE = re.compile(r'("?)sep=([^"\n])\1\2*(?=\n)')
 
 def read_delimited(
     file: TextFile, delimiter: str | None, usual_delimiter: str | None, expected: ExpectedColumns
-) -> tuple[str, Iterator[Block]]:
+) -> tuple[str, Iterator[Block | BlankRow]]:
     """Return the file's delimiter, which is detected unless it is given, and its rows."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_TEXT_CHARACTERS))
     text = _next_text(file)
@@ -30,7 +30,7 @@ def read_delimited(
     return delimiter, _blocks(file, text, delimiter)
 
 
-def _blocks(file: TextFile, text: str, delimiter: str) -> Iterator[Block]:
+def _blocks(file: TextFile, text: str, delimiter: str) -> Iterator[Block | BlankRow]:
     first_line, first_row, bare = 1, 1, False
     while text:
         if len(text) > MAX_ROW_CELLS and text.count(delimiter) > MAX_ROW_CELLS:

@@ -43,7 +43,15 @@ class Block:
         return Block(list(compress(self.numbers, keep)), columns, list(compress(self.ordinals, keep)))
 
 
-def to_blocks(numbers: Sequence[int], rows: Iterable[Sequence[str]], ordinals: Sequence[int] = ()) -> Iterator[Block]:
+class BlankRow(NamedTuple):
+    """Marks a row of empty cells that ends a block, and so perhaps the table."""
+
+    ordinal: int
+
+
+def to_blocks(
+    numbers: Sequence[int], rows: Iterable[Sequence[str]], ordinals: Sequence[int] = ()
+) -> Iterator[Block | BlankRow]:
     """Gather rows into blocks, and drop the blank ones."""
     end = 0
     for width, run in groupby(rows, len):
@@ -52,7 +60,10 @@ def to_blocks(numbers: Sequence[int], rows: Iterable[Sequence[str]], ordinals: S
         columns = [[row[column].strip() for row in same] for column in range(width)]
         block = Block(numbers[start:end], columns, (ordinals or numbers)[start:end])
         if width and not all(block.columns[0]):
-            block = block.where(list(map(any, zip(*block.columns, strict=True))))
+            are_filled = list(map(any, zip(*block.columns, strict=True)))
+            if not are_filled[-1]:
+                yield BlankRow(block.ordinals[-1])
+            block = block.where(are_filled)
         if width and block.numbers:
             yield block
 

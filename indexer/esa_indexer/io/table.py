@@ -16,7 +16,7 @@ from esa_indexer.io.json_files import JSON_SUFFIXES, holds_json, read_json
 from esa_indexer.io.names import find_column, list_columns
 from esa_indexer.io.parquet import read_parquet
 from esa_indexer.io.row_slice import RowSlice
-from esa_indexer.io.rows import Block, Row, to_blocks
+from esa_indexer.io.rows import BlankRow, Block, Row, to_blocks
 from esa_indexer.io.text import TextFile, open_text
 from esa_indexer.io.workbooks import WORKBOOK_SUFFIXES, Sheet, is_workbook, open_sheets
 
@@ -30,7 +30,7 @@ logger = logging.getLogger(__name__)
 class Table:
     """Iterating over it gives each `Row` that is not blank, the header included. It can be read once."""
 
-    def __init__(self, label: str, unit: str, blocks: Iterator[Block], delimiter: str | None = None) -> None:
+    def __init__(self, label: str, unit: str, parts: Iterator[Block | BlankRow], delimiter: str | None = None) -> None:
         self.label = label
         self.place = f"{label}, {unit}"
         """Goes before a row's number in a message."""
@@ -39,13 +39,22 @@ class Table:
         """Its format names the columns, if they have names, so no row is a header."""
         self.head: list[Row] = []
         """The first rows that are not blank."""
-        seen = []
+        self.last_blank = 0
+        """Once all is read, the ordinal of the last row if that has only empty cells."""
+        seen, blocks = [], self._noting_blanks(parts)
         for block in blocks:
             seen.append(block)
             self.head += islice(block.rows(), HEAD_ROWS - len(self.head))
             if len(self.head) == HEAD_ROWS:
                 break
         self._blocks = chain(seen, blocks)
+
+    def _noting_blanks(self, parts: Iterator[Block | BlankRow]) -> Iterator[Block]:
+        for part in parts:
+            if isinstance(part, Block):
+                yield part
+            else:
+                self.last_blank = part.ordinal
 
     def __iter__(self) -> Iterator[Row]:
         return chain.from_iterable(block.rows() for block in self._blocks)
@@ -135,7 +144,7 @@ def _only_sheet(path: Path, sheets: Iterable[Sheet]) -> Sheet:
     return first
 
 
-def _record_blocks(slices: Iterable[RowSlice]) -> Iterator[Block]:
+def _record_blocks(slices: Iterable[RowSlice]) -> Iterator[Block | BlankRow]:
     names: list[str] = []
     for rows in slices:
         records = list(rows)

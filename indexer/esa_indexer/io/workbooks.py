@@ -14,7 +14,7 @@ from esa_indexer.base.extras import require
 from esa_indexer.io.cells import as_text
 from esa_indexer.io.compression import read_head
 from esa_indexer.io.names import find_column, list_columns
-from esa_indexer.io.rows import Block, to_blocks
+from esa_indexer.io.rows import BlankRow, Block, to_blocks
 from esa_indexer.io.workbook_size import check_workbook_size
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
@@ -28,7 +28,7 @@ class Sheet(NamedTuple):
     label: str
     """Names the file and the sheet in a message."""
     is_hidden: bool
-    blocks: Iterator[Block]
+    blocks: Iterator[Block | BlankRow]
 
 
 def is_workbook(path: Path) -> bool:
@@ -73,7 +73,7 @@ def _sheets(path: Path, workbook: Any, name: str | None, calamine: Any) -> Itera
         raise SourceError(f"{path} is empty: it has no rows of data. Save it again.")
 
 
-def _blocks(sheet: Any) -> Iterator[Block]:
+def _blocks(sheet: Any) -> Iterator[Block | BlankRow]:
     # calamine counts the empty rows above the data, but leaves out the empty columns on its left.
     margin = [""] * sheet.start[1]
     rows = ((number, row) for number, row in enumerate(sheet.iter_rows(), 1) if row.count("") < len(row))
