@@ -87,6 +87,7 @@ def build(
         id_column=id_column,
         alias_column=alias_column,
         keep=keep,
+        language=language,
     )
     folder = default_index(sources) if index is None else Path(index).expanduser()
 

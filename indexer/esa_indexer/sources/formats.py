@@ -45,7 +45,10 @@ class Format:
     suffixes: tuple[str, ...] = ()
     signature: Callable[[FileHead], object] | None = None
     needs: str | None = None
-    """A module that it needs from the extra `documents`."""
+    """A module that it needs from its `extra`."""
+    extra: str = "documents"
+    must_be_named: bool = False
+    """In a folder it is passed over, as it may not be meant for a source."""
     is_slow: bool = False
     """Parsing is slow, and needs processes rather than threads."""
 
@@ -97,7 +100,8 @@ def check_readable(path: Path, format: Format | None) -> None:
     if isinstance(format, RefusedFormat):
         raise SourceError(f"{path} is {format.name}. {format.advice}")
     if format and format.needs:
-        require(format.needs, "documents", f"{path} is a {format.name} file, and")
+        kind = format.name if isinstance(format, DumpFormat) else f"a {format.name} file"
+        require(format.needs, format.extra, f"{path} is {kind}, and")
 
 
 def file_source(name: str, files: Sequence[Path], batches: Callable[[], Iterator[Batch]], **traits: Any) -> Source:

@@ -67,6 +67,8 @@ def list_folder(folder: Path, options: ReadOptions) -> Listing:
 
 def _inspect(path: Path, format: Format, options: ReadOptions, in_folder: bool) -> SourceFile:
     """Raises whatever shows before the build starts."""
+    if in_folder and format.must_be_named:
+        raise SourceError(f"{path} may be {format.name}, which is read only if it is named by itself.")
     check_readable(path, format)
     if format is not TABLE:
         return SourceFile(path, format, in_folder)

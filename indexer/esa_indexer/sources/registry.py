@@ -3,7 +3,7 @@
 Every build imports these modules, so they import their parsers inside functions.
 """
 
-from esa_indexer.sources import odp
+from esa_indexer.sources import odp, vocabularies
 from esa_indexer.sources.documents import email_text, html_text, markdown_text, pdf_text, plain_text, tables, word_text
 from esa_indexer.sources.formats import FileHead, Format
 from esa_indexer.sources.source import ReadOptions
@@ -21,6 +21,9 @@ FORMATS: tuple[Format, ...] = (
     wikiextractor.WIKIEXTRACTOR_JSON,
     multistream.OFFSET_INDEX,
     odp.DIRECTORY,
+    vocabularies.RDF,
+    vocabularies.OBO,
+    vocabularies.SUBJECT_LIST,
     tables.TABLE,
     plain_text.PLAIN_TEXT,
     email_text.MAILBOX,

@@ -90,6 +90,8 @@ class ReadOptions(FileOptions):
     alias_column: str | None = None
     keep: str | Sequence[str] | None = None
     """The columns that become metadata."""
+    language: str | None = None
+    """The code of the one that the user named, or of the index being added to. It picks a vocabulary's labels."""
     keeps_all: bool = False
     """Where `keep` names none, every column without another role does."""
     earlier_columns: Mapping[str, Any] = field(default_factory=dict)

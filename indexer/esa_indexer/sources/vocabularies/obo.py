@@ -1,0 +1,65 @@
+"""Ontologies in the OBO flat file format."""
+
+import re
+from pathlib import Path
+
+from esa_indexer.base.errors import SourceError
+from esa_indexer.io.cells import shorten
+from esa_indexer.sources.vocabularies.entries import Entries, Entry, Label, vocabulary_format
+
+_PURL = "http://purl.obolibrary.org/obo/"
+_QUOTED = re.compile(r'"((?:[^"\\]|\\.)*+)"? *(\w*)')
+_ESCAPE = re.compile(r"\\(.)")
+
+
+def read_obo(text: str, path: Path) -> Entries:
+    """Line by line, since only so does obonet tell where a fault is. A strict parser refuses published ontologies."""
+    from obonet.read import parse_tag_line
+
+    entries: Entries = {}
+    entry = None
+    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+        if line.startswith("["):
+            entry = Entry() if line.lower().startswith("[term]") else None
+        elif line and not line.startswith("!"):
+            try:
+                clause = parse_tag_line(line)
+                if entry and clause.tag == "id":
+                    entry = entries.setdefault(_uri(clause.value or ""), entry)
+                elif entry:
+                    _add(entry, clause.tag, clause.value or "")
+            except ValueError as error:
+                raise SourceError(f"{path}, line {number} is not valid OBO: {shorten(line)}. Mend it.") from error
+    return entries
+
+
+def _uri(id: str) -> str:
+    """The one that the ontology's OWL form has."""
+    return id if "://" in id or ":" not in id else _PURL + id.replace(":", "_", 1)
+
+
+def _label(value: str) -> Label:
+    return Label(_ESCAPE.sub(lambda escape: " " if escape[1] in "nWt" else escape[1], value))
+
+
+def _add(entry: Entry, tag: str, value: str) -> None:
+    match tag:
+        case "name":
+            entry.preferred.append(_label(value))
+        case "comment":
+            entry.notes.append(_label(value))
+        case "def" | "synonym" | "exact_synonym" | "narrow_synonym" | "related_synonym":
+            if not (quoted := _QUOTED.match(value)):
+                raise ValueError("it lacks its quotes")
+            is_name = tag != "def" and quoted[2] != "BROAD"  # a broader word is no name of it
+            (entry.alternative if is_name else entry.notes).append(_label(quoted[1]))
+        case "is_a":
+            entry.broader.add(_uri(value))
+        case "relationship":
+            relation, target, *_ = value.split()
+            (entry.broader if relation == "part_of" else entry.related).add(_uri(target))
+        case "is_obsolete":
+            entry.is_obsolete = value.lower() == "true"
+
+
+OBO = vocabulary_format(read_obo, name="an OBO ontology", suffixes=(".obo",), needs="obonet", extra="vocabularies")
