@@ -32,3 +32,5 @@ from .tasks.indexing import build as build
 from .tasks.indexing import optimize as optimize
 from .tasks.indexing import remove as remove
 from .tasks.search.collection import Collection as Collection
+from .tasks.tagging import TaggingEvaluation as TaggingEvaluation
+from .tasks.tagging import evaluate_tagging as evaluate_tagging

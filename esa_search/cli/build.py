@@ -28,6 +28,10 @@ _COUNT = click.IntRange(min=0)
 )
 @table_options
 @reading_options
+@click.option("--vocabulary", is_flag=True, help="Take each row of a table, or each line of a text file, for a label.")
+@click.option(
+    "--examples", metavar="FILE", help="A table of texts with their subjects, whose words add to those concepts."
+)
 @click.option("--allow-partial", is_flag=True, help="Index what there is of a dump that is cut short.")
 @click.option(
     "--pages", metavar="WARC", multiple=True, help="Crawled pages of a web directory's sites. Repeat it for several."
@@ -51,6 +55,7 @@ def command(
       esa build dump.xml.bz2 wordnet --index wiki
       esa build articles.jsonl --select wikipedia --index wiki
       esa build notes/ --index notes-index
+      esa build thesaurus.ttl --examples labelled.csv --index subjects
       esa build starter glossary.csv --index mine
       esa build tickets.csv --group-by product --text-column body --index products
     """

@@ -90,11 +90,12 @@ def table_options(command: Callable[..., Any]) -> Callable[..., Any]:
     return gathered
 
 
+min_weight_option = click.option(
+    "--min-weight", default=0.0, type=click.FloatRange(0, 1), metavar="W",
+    help="Leave out concepts with a lower weight. From 0.3, most guesses are gone.",
+)  # fmt: skip
 look_up_options = combined(
-    click.option(
-        "--min-weight", default=0.0, type=click.FloatRange(0, 1), metavar="W",
-        help="Leave out concepts with a lower weight. From 0.3, most guesses are gone.",
-    ),
+    min_weight_option,
     click.option("--exclude", multiple=True, metavar="TITLE", help="A concept to leave out, or its key. Repeat it."),
     click.option(
         "--stop-word", "stop_words", multiple=True, metavar="WORD", help="A word or phrase to ignore. Repeat it."

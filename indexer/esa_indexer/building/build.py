@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal
@@ -26,10 +27,13 @@ from esa_indexer.index.notes import Notes
 from esa_indexer.index.reader import FORMS
 from esa_indexer.index.schema import make_schema
 from esa_indexer.index.writer import IndexWriter
+from esa_indexer.io.file_options import FileOptions
 from esa_indexer.sources.detect import open_sources
 from esa_indexer.sources.named import default_index, resolve_names, users_files
 from esa_indexer.sources.places import record_places
 from esa_indexer.sources.source import ReadOptions, wiki_names
+from esa_indexer.sources.vocabularies.examples import read_examples, with_examples
+from esa_indexer.sources.vocabularies.label_table import list_notes
 
 PathLike = str | os.PathLike[str]
 
@@ -54,6 +58,8 @@ def build(
     header: bool | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
+    vocabulary: bool = False,
+    examples: Any = None,
     allow_partial: bool = False,
     pages: PathLike | Sequence[PathLike] = (),
     all_languages: bool = False,
@@ -88,6 +94,7 @@ def build(
         alias_column=alias_column,
         keep=keep,
         language=language,
+        vocabulary=vocabulary,
     )
     folder = default_index(sources) if index is None else Path(index).expanduser()
 
@@ -97,8 +104,15 @@ def build(
         choice, opened = choose_language(language, opened)
         language = choice.code
         opened = selection.with_wikis_marked(opened, language)
+        origins, advice = users_files(opened), list_notes(opened, options)
+        if examples is not None:
+            opened, unknown = with_examples(opened, read_examples(examples, FileOptions(encoding=encoding)), language)
+            origins = [*origins, *([Path(examples).expanduser()] if isinstance(examples, str | os.PathLike) else ())]
+            advice += unknown
         rules = [selection.rules_for(source) for source in opened]
-        shard_folder = writer.workspace.shard_folder(job_name(opened, rules, language, options))
+        shard_folder = writer.workspace.shard_folder(
+            job_name(opened, rules, language, options) if examples is None else None
+        )
         analyzer = make_analyzer(language)
         analysis = Analysis.of(language, analyzer)
         check_build_space(opened, rules, analysis, shard_folder, warn=progress)
@@ -108,15 +122,15 @@ def build(
         with progress_bar("Indexing", 2 * len(shards), " steps", progress) as advance:
             chosen = choose_concepts(shards, selection)
             min_df = selection.min_df_for(opened)
-            vocabulary = MergedVocabulary(shards, chosen, min_df, writer.workspace.scratch, jobs, advance)
+            terms = MergedVocabulary(shards, chosen, min_df, writer.workspace.scratch, jobs, advance)
             # Where every term is kept, titles alone make an index.
-            if not (vocabulary.text_term_count if min_df > 1 else vocabulary.terms):
-                advice = (
+            if not (terms.text_term_count if min_df > 1 else terms.terms):
+                remedy = (
                     f'stands in {min_df} concepts. Use `min_df=1`, or `select="all"`' if min_df > 1 else "is indexable"
                 )
-                raise SourceError(f"No word of {', '.join(map(str, opened))} {advice}.")
-            SegmentBuilder(shards, chosen, vocabulary, jobs).write(writer, advance)
-            writer.attach(FORMS, vocabulary.surface_forms())
+                raise SourceError(f"No word of {', '.join(map(str, opened))} {remedy}.")
+            SegmentBuilder(shards, chosen, terms, jobs).write(writer, advance)
+            writer.attach(FORMS, terms.surface_forms())
             save_link_table(writer, LinkTable.of(shards, chosen))
 
         kept, stems = concepts_by_source(shards, chosen), record_stems(language, chosen.stats.sample)
@@ -128,6 +142,7 @@ def build(
             stems=stems,
             columns=options.chosen_columns(),
         )
-        size = writer.commit(make_schema(analyzer), notes, users_files(opened))
+        size = writer.commit(make_schema(analyzer), notes, origins)
 
-    return make_report(folder, choice, shards, chosen, vocabulary, size, time.perf_counter() - started, resumed)
+    report = make_report(folder, choice, shards, chosen, terms, size, time.perf_counter() - started, resumed)
+    return replace(report, advice=report.advice + advice)

@@ -23,6 +23,7 @@ from esa_indexer.sources.formats import (
 from esa_indexer.sources.registry import FORMATS, format_of, format_of_named_file
 from esa_indexer.sources.skipped import READ_ERRORS, UNREADABLE, UNSUPPORTED, SkippedFile, list_causes, skipped_file
 from esa_indexer.sources.source import ReadOptions
+from esa_indexer.sources.vocabularies.label_table import LABELS, is_label_table
 
 READABLE = ", ".join(format.name for format in FORMATS if not isinstance(format, RefusedFormat))
 HIDDEN = (".", "~$")
@@ -45,6 +46,9 @@ def list_file(path: Path, options: ReadOptions) -> SourceFile:
     if not head.data.strip():
         raise SourceError(f"{path} is empty. Download or save it again.")
     format = format_of_named_file(head, options)
+    is_forced = options.vocabulary and format in (None, PLAIN_TEXT, TABLE)
+    if is_forced or (format is TABLE and is_label_table(path, options)):
+        format = LABELS
     if format is None:
         raise SourceError(f"{path} is in no format that is known by its suffix or content. Give one of: {READABLE}.")
     return _inspect(path, format, options, in_folder=False)

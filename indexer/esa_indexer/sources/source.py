@@ -92,6 +92,8 @@ class ReadOptions(FileOptions):
     """The columns that become metadata."""
     language: str | None = None
     """The code of the one that the user named, or of the index being added to. It picks a vocabulary's labels."""
+    vocabulary: bool = False
+    """A table or text file that is named holds labels, even if it does not plainly do so."""
     keeps_all: bool = False
     """Where `keep` names none, every column without another role does."""
     earlier_columns: Mapping[str, Any] = field(default_factory=dict)

@@ -154,11 +154,11 @@ def _to_record(row: Mapping[Any, Any], layout: Layout) -> Record:
     if (links := row.get(layout.links)) is not None:
         document.links = _links(links)
     if (categories := row.get(layout.categories)) is not None:
-        document.categories = _names(categories, commas=False)
+        document.categories = split_names(categories, commas=False)
     if layout.key is not None:
         document.key = clean_key(row.get(layout.key))
     if layout.aliases is not None:
-        document.aliases = _names(row.get(layout.aliases))
+        document.aliases = split_names(row.get(layout.aliases))
     if layout.kept is None:
         others = (name for name in row if name not in layout.not_metadata and not _is_binary(row[name]))
         document.metadata = {name: row[name] for name in others if name != "" or row[name] not in ("", None)}
@@ -177,7 +177,7 @@ def _is_binary(cell: Any) -> bool:
     )
 
 
-def _names(cell: Any, commas: bool = True) -> list[str]:
+def split_names(cell: Any, commas: bool = True) -> list[str]:
     """A list, as such or as a CSV file spells it; or text with | or ; between the names, or else perhaps commas."""
     text = as_text(cell).strip()
     if not isinstance(cell, str):

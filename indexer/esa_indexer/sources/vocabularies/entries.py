@@ -42,20 +42,24 @@ class Entry:
 
 Entries = dict[str, Entry]
 """By URI."""
+Reader = Callable[[Path, ReadOptions], Entries]
 
 
-def vocabulary_format(read: Callable[[str, Path], Entries], **traits: Any) -> DumpFormat:
-    """`read` takes a file's text, and its path for messages."""
+def vocabulary_format(read: Reader, **traits: Any) -> DumpFormat:
     return DumpFormat(open=partial(_open, read), dump_key=lambda path, _: path, must_be_named=True, **traits)
 
 
-def _open(read: Callable[[str, Path], Entries], paths: Sequence[Path], options: ReadOptions) -> Source:
-    (path,) = paths
+def whole_text(path: Path, options: ReadOptions) -> str:
     with open_text(path, options.encoding) as file:
         text = file.read(LONGEST_VOCABULARY + 1)
     if len(text) > LONGEST_VOCABULARY:
         raise SourceError(f"{path} has over {LONGEST_VOCABULARY:,} characters. Export only the labels that you need.")
-    entries = read(text, path)
+    return text
+
+
+def _open(read: Reader, paths: Sequence[Path], options: ReadOptions) -> Source:
+    (path,) = paths
+    entries = read(path, options)
     language = _choose_language(entries, options.language, path)
     records = [*_records(entries, language)]
 

@@ -5,20 +5,21 @@ from pathlib import Path
 
 from esa_indexer.base.errors import SourceError
 from esa_indexer.io.cells import shorten
-from esa_indexer.sources.vocabularies.entries import Entries, Entry, Label, vocabulary_format
+from esa_indexer.sources.source import ReadOptions
+from esa_indexer.sources.vocabularies.entries import Entries, Entry, Label, vocabulary_format, whole_text
 
 _PURL = "http://purl.obolibrary.org/obo/"
 _QUOTED = re.compile(r'"((?:[^"\\]|\\.)*+)"? *(\w*)')
 _ESCAPE = re.compile(r"\\(.)")
 
 
-def read_obo(text: str, path: Path) -> Entries:
+def read_obo(path: Path, options: ReadOptions) -> Entries:
     """Line by line, since only so does obonet tell where a fault is. A strict parser refuses published ontologies."""
     from obonet.read import parse_tag_line
 
     entries: Entries = {}
     entry = None
-    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+    for number, line in enumerate(map(str.strip, whole_text(path, options).split("\n")), 1):
         if line.startswith("["):
             entry = Entry() if line.lower().startswith("[term]") else None
         elif line and not line.startswith("!"):

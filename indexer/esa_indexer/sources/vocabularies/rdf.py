@@ -9,7 +9,8 @@ from typing import Any
 from esa_indexer.base.errors import SourceError
 from esa_indexer.io.compression import suffix_of
 from esa_indexer.sources.formats import FileHead
-from esa_indexer.sources.vocabularies.entries import Entries, Entry, Label, tag_language, vocabulary_format
+from esa_indexer.sources.source import ReadOptions
+from esa_indexer.sources.vocabularies.entries import Entries, Entry, Label, tag_language, vocabulary_format, whole_text
 
 _RDF, _RDFS = "http://www.w3.org/1999/02/22-rdf-syntax-ns#", "http://www.w3.org/2000/01/rdf-schema#"
 _SKOS, _XL = "http://www.w3.org/2004/02/skos/core#", "http://www.w3.org/2008/05/skos-xl#"
@@ -58,11 +59,11 @@ Graph = dict[Any, dict[str, list[Any]]]
 """By subject and predicate, the objects."""
 
 
-def read_rdf(text: str, path: Path) -> Entries:
+def read_rdf(path: Path, options: ReadOptions) -> Entries:
     import pyoxigraph
 
     graph: Graph = defaultdict(lambda: defaultdict(list))
-    for subject, predicate, value, _ in _quads(text, path):
+    for subject, predicate, value, _ in _quads(whole_text(path, options), path):
         if predicate.value in _READ:
             graph[subject][predicate.value].append(value)
     named = {node: facts for node, facts in graph.items() if isinstance(node, pyoxigraph.NamedNode)}

@@ -5,14 +5,15 @@ from pathlib import Path
 
 from esa_indexer.base.errors import SourceError
 from esa_indexer.io.cells import shorten
-from esa_indexer.sources.vocabularies.entries import Entries, Entry, Label, vocabulary_format
+from esa_indexer.sources.source import ReadOptions
+from esa_indexer.sources.vocabularies.entries import Entries, Entry, Label, vocabulary_format, whole_text
 
 _SUBJECT = re.compile(r"<([A-Za-z][\w+.-]*:[^<>\s]+)> *\t([^\t]*)(?:\t([^\t]*))?\s*")
 
 
-def read_subjects(text: str, path: Path) -> Entries:
+def read_subjects(path: Path, options: ReadOptions) -> Entries:
     entries: Entries = {}
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(whole_text(path, options).split("\n"), 1):
         if subject := _SUBJECT.fullmatch(line.lstrip()):
             uri, label, notation = subject.groups("")
             entry = entries.setdefault(uri, Entry(notation=notation.strip() or None))
