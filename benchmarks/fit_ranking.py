@@ -1,14 +1,13 @@
 """Fits the weights of the ranking of concepts, and writes them into the package: `python -m benchmarks.fit_ranking`."""
 
+import json
 import random
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.recfunctions import structured_to_unstructured as as_matrix
-from scipy.optimize import minimize
-from sklearn.linear_model import LogisticRegression
 
 from benchmarks import judged
 from benchmarks.data import CORPORA, REFERENCE, index_of, reference_index
@@ -17,6 +16,16 @@ from esa_indexer.analysis.names import decode_names
 from esa_indexer.base.rows import Array, Rows, starts_of
 from esa_search import ESA
 from esa_search.scoring.ranking.candidates import CandidateFinder, Candidates
+from esa_search.scoring.ranking.fitting import (
+    Choices,
+    Loss,
+    all_right,
+    any_right,
+    calibrated,
+    concept_choices,
+    fit,
+    side_bounds,
+)
 from esa_search.scoring.ranking.model import FILE, Model
 from esa_search.scoring.ranking.signals import CONCEPT_SIGNALS, SENSE_SIGNALS, Signal
 
@@ -36,7 +45,6 @@ SET_BY_HAND = {
 READER_OFFSET = 1.0
 """In log odds. A judged set lists only some of the concepts that a reader accepts; docs/accuracy.md has the check."""
 _PENALTY = 0.001
-_SHOWN = 10
 
 
 class Lesson(NamedTuple):
@@ -67,12 +75,6 @@ _OTHER_TEXTS = {
     "openings": lambda: judged.openings(0),
     "descriptions": judged.descriptions,
 }
-
-
-class Choices(NamedTuple):
-    signals: Array
-    grades: Rows
-    """A row per choice, with a grade for each row of `signals`."""
 
 
 @cache
@@ -122,79 +124,35 @@ def sense_choices(lesson: Lesson) -> Choices:
     return Choices(as_matrix(found.sense_signals[rivals.ids]), rivals)
 
 
-def concept_choices(lesson: Lesson, model: Model) -> Choices:
-    found, grades = candidates_of(lesson, model)
-    is_named = found.candidates["is_named"][:, None] > 0
-    signals = np.hstack([as_matrix(found.signals) * own for own in (~is_named, is_named)])
-    return Choices(signals, Rows(np.unique(found.ranked.starts), grades, grades))
-
-
-def any_right(shares: Array, grades: Rows) -> tuple[float, Array]:
-    """The loss where one right answer is enough, and its slope by log odds."""
-    right = grades.sums(shares * grades.values)
-    return -np.log(right).sum(), shares - shares * grades.values / right.repeat(grades.sizes)
-
-
-def all_right(shares: Array, grades: Rows) -> tuple[float, Array]:
-    """Likewise where each right answer should get a share by its grade."""
-    wanted = grades.over(grades.sums(grades.values)).values
-    return -wanted @ np.log(shares), shares * grades.sums(wanted).repeat(grades.sizes) - wanted
-
-
-def fit(
+def fit_by_kind(
     lessons: Sequence[tuple[Choices, float]],
-    loss: Callable[[Array, Rows], tuple[float, Array]],
+    loss: Loss,
     signals: Mapping[str, Signal],
     kinds: Sequence[str],
     start: Array,
 ) -> Array:
-    """A softmax within each choice."""
-
-    def objective(weights: Array) -> tuple[float, Array]:
-        total, slope = _PENALTY * weights @ weights, 2 * _PENALTY * weights
-        for (matrix, grades), weight in lessons:
-            odds = np.exp(matrix @ weights.astype(np.float32), dtype=np.float64)
-            own, by_odds = loss(odds / grades.sums(odds).repeat(grades.sizes), grades)
-            total += weight / grades.row_count * own
-            slope += weight / grades.row_count * (by_odds.astype(np.float32) @ matrix)
-        return total, slope
-
     bounds = [
-        (SET_BY_HAND[kind][name],) * 2 if name in SET_BY_HAND[kind] else (-9 * (side <= 0), 9 * (side >= 0))
+        (SET_BY_HAND[kind][name],) * 2 if name in SET_BY_HAND[kind] else side_bounds(side)
         for kind in kinds
         for name, (side, _) in signals.items()
     ]
-    found = minimize(objective, start.ravel(), jac=True, bounds=bounds, options={"ftol": 3e-7, "maxcor": 30})
-    return found.x.reshape(start.shape)
+    return fit(lessons, loss, bounds, start, _PENALTY)
 
 
-def fit_order(without: str | None = None) -> Model:
-    """A model that orders concepts well, perhaps without having seen one judged set."""
+def fit_model(without: str | None = None) -> Model:
+    """Perhaps without having seen one judged set."""
     lessons = [(sense_choices(one), one.weight) for one in SENSE_LESSONS if one.name != without]
-    senses = fit(lessons, any_right, SENSE_SIGNALS, ["senses"], np.zeros((1, len(SENSE_SIGNALS))))
+    senses = fit_by_kind(lessons, any_right, SENSE_SIGNALS, ["senses"], np.zeros((1, len(SENSE_SIGNALS))))
     model = Model(senses, np.zeros((2, len(CONCEPT_SIGNALS))))
     for _ in range(2):  # which concepts are near-copies depends on the order
-        lessons = [(concept_choices(one, model), one.weight) for one in CONCEPT_LESSONS if one.name != without]
-        model = Model(senses, fit(lessons, all_right, CONCEPT_SIGNALS, ["evoked", "named"], model.concepts))
-    return model
-
-
-def calibrated(model: Model, without: str | None = None) -> Model:
-    """Scales and shifts the log odds to fit how often the first concepts were judged right. The order stays."""
-    base, length = map([*CONCEPT_SIGNALS].index, ("base", "text_length"))
-    inputs, are_right, weights = [], [], []
-    for name in (name for name in SETS if name not in ("iitb", without)):  # iitb takes any mention for right
-        found, grades = candidates_of(Lesson("reference", name, 1_000, 1), model)
-        shown = found.ranked.heads(_SHOWN)
-        inputs.append(np.column_stack([shown.values, found.signals["text_length"][shown.ids]]))
-        are_right.append(grades[shown.ids] > 0)
-        weights.append(np.full(len(shown.ids), 1_000 / len(shown.ids)))
-    line = LogisticRegression().fit(*map(np.concatenate, (inputs, are_right, weights)))
-    concepts = model.concepts * line.coef_[0, 0]
-    concepts[:, length] += line.coef_[0, 1]
-    concepts[:, base] += line.intercept_[0] + READER_OFFSET
-    return model._replace(concepts=concepts)
+        lessons = [
+            (concept_choices(*candidates_of(one, model)), one.weight) for one in CONCEPT_LESSONS if one.name != without
+        ]
+        model = Model(senses, fit_by_kind(lessons, all_right, CONCEPT_SIGNALS, ["evoked", "named"], model.concepts))
+    names = [name for name in SETS if name not in ("iitb", without)]  # iitb takes any mention for right
+    shown = [concept_choices(*candidates_of(Lesson("reference", name, 1_000, 1), model)) for name in names]
+    return calibrated(model, shown, READER_OFFSET)
 
 
 if __name__ == "__main__":
-    FILE.write_text(calibrated(fit_order()).to_json())
+    FILE.write_text(json.dumps(fit_model().by_name(), indent=2) + "\n")

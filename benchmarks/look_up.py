@@ -31,7 +31,7 @@ def by_esa(esa: ESA) -> Ranking:
 
 def by_unseen(name: str) -> Ranking:
     """By weights that were fitted without one judged set."""
-    model, esa = fit_ranking.calibrated(fit_ranking.fit_order(name), name), ESA(reference_index())
+    model, esa = fit_ranking.fit_model(name), ESA(reference_index())
 
     def rank(texts: list[str]) -> list[list[str]]:
         tops = ConceptRanker(esa.interpreter, esa.jobs, model).top(texts, Cut(10, 0, np.zeros(0, np.int64)))

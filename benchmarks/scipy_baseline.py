@@ -25,7 +25,7 @@ class ScipyBaseline:
     def __init__(self, esa: ESA, language: str) -> None:
         terms = esa.knowledge.terms()
         parts = Weighting(esa.knowledge, esa.recipe, esa.jobs).term_vectors(terms)
-        self._matrix = stack(vectors.times(weights) for vectors, weights in parts).to_csr(len(esa))
+        self._matrix = stack(part.vectors.times(part.weights) for part in parts).to_csr(len(esa))
         self._columns = {term.decode(): number for number, term in enumerate(terms)}
         self._find, self._stop = re.compile(r"[^\W_]+").findall, stop_words(language)
         self._stem = Stemmer.Stemmer(stemmer_name(language), 100_000).stemWords

@@ -130,14 +130,15 @@ class ESA:
             self._use(KnowledgeBase(options, index))
         return changed
 
-    def concepts(self, text: str, k: int = 10, *, min_weight: float = 0.0, exclude: Excluded = ()) -> ConceptList:
+    def concepts(self, text: str, k: int = 10, *, min_weight: float = 0.0, exclude: Excluded = (), level: int | None = None) -> ConceptList:
         """The `k` concepts that fit a text best, best first; fewer if it evokes fewer.
 
         Under the default recipe a weight estimates how likely a reader is to accept the concept, so that `min_weight`
         leaves out guesses. `exclude` has the titles, keys or ids of concepts that are not wanted.
+        `level` rolls a vocabulary's concepts up to that level of its hierarchy, where 1 is the top.
         """
         ranker = self._ranker
-        return _top_concepts(ranker, ranker.cut(k, min_weight, exclude), [check_text(text)])[0]
+        return _top_concepts(ranker, ranker.cut(k, min_weight, exclude, level), [check_text(text)])[0]
 
     def mentions(self, text: str, *, min_weight: float = MENTION_WEIGHT, exclude: Excluded = ()) -> list[Mention]:
         """The names in a text, in its order, each with the concept that it most likely means. None overlap."""
@@ -175,11 +176,11 @@ class ESA:
         return unknown_words(self.interpreter, text)
 
     def concepts_batch(
-        self, texts: Iterable[str], k: int = 10, *, min_weight: float = 0.0, exclude: Excluded = ()
+        self, texts: Iterable[str], k: int = 10, *, min_weight: float = 0.0, exclude: Excluded = (), level: int | None = None
     ) -> list[ConceptList]:
         """`concepts` for each text."""
         ranker = self._ranker
-        cut = ranker.cut(k, min_weight, exclude)
+        cut = ranker.cut(k, min_weight, exclude, level)
         chunks = list(text_chunks(texts, max(CHUNK_CHARACTERS * 100 // max(cut.k, 100), 1)))
         if chunks and self.recipe.ranking == "model":
             ranker.load_names()  # or each thread would

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from esa_search.cli.build_report import print_update
-from esa_search.cli.options import json_option, reading_options, select_option, table_options
+from esa_search.cli.options import json_option, reading_options, select_option, table_options, vocabulary_option
 
 
 @click.command("add")
@@ -13,6 +13,7 @@ from esa_search.cli.options import json_option, reading_options, select_option, 
 @click.option("--index", metavar="DIR", required=True, help="The index to change.")
 @select_option
 @table_options
+@vocabulary_option
 @reading_options
 @click.option("--jobs", type=click.IntRange(min=1), metavar="N", help="How many cores to use. [default: all]")
 @json_option

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from esa_search.cli.build_report import print_report
-from esa_search.cli.options import json_option, overwrite_option, reading_options, select_option, table_options
+from esa_search.cli.options import json_option, overwrite_option, reading_options, select_option, table_options, vocabulary_option
 
 _COUNT = click.IntRange(min=0)
 
@@ -28,7 +28,7 @@ _COUNT = click.IntRange(min=0)
 )
 @table_options
 @reading_options
-@click.option("--vocabulary", is_flag=True, help="Take each row of a table, or each line of a text file, for a label.")
+@vocabulary_option
 @click.option(
     "--examples", metavar="FILE", help="A table of texts with their subjects, whose words add to those concepts."
 )
@@ -59,6 +59,6 @@ def command(
       esa build starter glossary.csv --index mine
       esa build tickets.csv --group-by product --text-column body --index products
     """
-    from esa_indexer.building.build import build
+    from esa_search.tasks.indexing.building import build
 
     print_report(build(list(sources), **columns, **reading, **options), as_json)

@@ -15,6 +15,7 @@ from esa_search.cli.options import (
     given_text,
     json_option,
     k_option,
+    level_option,
     look_up_options,
 )
 from esa_search.cli.output import as_dicts, name_unknown, notice, print_json, print_table, printable
@@ -29,6 +30,7 @@ _REASONS_SHOWN = 5
 @click.argument("text", required=False)
 @k_option("How many concepts.")
 @look_up_options
+@level_option
 @click.option("--explain", is_flag=True, help="Say why each concept ranks where it does.")
 @click.option("--mentions", is_flag=True, help="Show all the names in the text, with their places.")
 @file_option
@@ -40,6 +42,7 @@ def command(
     k: int,
     min_weight: float,
     exclude: tuple[str, ...],
+    level: int | None,
     explain: bool,
     mentions: bool,
     file: str | None,
@@ -56,8 +59,8 @@ def command(
       esa concepts --file article.txt -k 20 --min-weight 0.3 --index wiki
       echo "Apple releases a tablet" | esa concepts --json
     """
-    if explain and mentions:
-        raise click.UsageError("Give --explain or --mentions, not both.")
+    if explain + mentions + (level is not None) > 1:
+        raise click.UsageError("Give only one of --explain, --mentions and --level.")
     if file is not None:
         _refuse_many_texts(file, encoding)
     text, esa = given_text(text, file, encoding), open_esa(**opening)
@@ -65,7 +68,7 @@ def command(
     if mentions:
         _show_mentions(esa, text, as_json, exclude=exclude, **({"min_weight": min_weight} if min_weight else {}))
     else:
-        look_up(esa, text, k, as_json, explain, min_weight=min_weight, exclude=exclude)
+        look_up(esa, text, k, as_json, explain, min_weight=min_weight, exclude=exclude, **({"level": level} if level else {}))
 
 
 def look_up(esa: ESA, text: str, k: int, as_json: bool = False, explain: bool = False, **wanted: Any) -> None:
@@ -87,8 +90,11 @@ def look_up(esa: ESA, text: str, k: int, as_json: bool = False, explain: bool = 
 
 
 def print_concepts(concepts: Sequence[Concept]) -> None:
-    rows = [(rank, f"{one.weight:.3f}", one.title, one.key, one.source) for rank, one in enumerate(concepts, 1)]
-    print_table(("#", "Weight", "Concept", "Key", "Source"), rows, {"#", "Weight"})
+    rows = [
+        (rank, f"{one.weight:.3f}", one.title, one.key, "; ".join(one.broader.values()), one.source)
+        for rank, one in enumerate(concepts, 1)
+    ]
+    print_table(("#", "Weight", "Concept", "Key", "Broader", "Source"), rows, {"#", "Weight"})
 
 
 def _refuse_many_texts(file: str, encoding: str | None) -> None:

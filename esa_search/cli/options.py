@@ -94,6 +94,12 @@ min_weight_option = click.option(
     "--min-weight", default=0.0, type=click.FloatRange(0, 1), metavar="W",
     help="Leave out concepts with a lower weight. From 0.3, most guesses are gone.",
 )  # fmt: skip
+vocabulary_option = click.option(
+    "--vocabulary", is_flag=True, help="Take each row of a table, or each line of a text file, for a label."
+)
+level_option = click.option(
+    "--level", type=click.IntRange(min=1), metavar="N", help="Roll a vocabulary's concepts up to this level; 1 is the top."
+)
 look_up_options = combined(
     min_weight_option,
     click.option("--exclude", multiple=True, metavar="TITLE", help="A concept to leave out, or its key. Repeat it."),

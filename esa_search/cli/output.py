@@ -14,7 +14,7 @@ from esa_search.results.display import unknown_words_note
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 _SHOWN_CHARACTERS = 60
-_OPTIONAL_COLUMNS = "Key", "Source", "Passage"
+_OPTIONAL_COLUMNS = "Key", "Broader", "Source", "Passage"
 
 
 def printable(text: str) -> str:

@@ -14,7 +14,7 @@ from esa_indexer.sources.skipped import SkippedFile, list_causes
 from esa_indexer.sources.source import ReadOptions
 from esa_search.cli.language import name_mismatch
 from esa_search.cli.opening import check_excluded, open_esa
-from esa_search.cli.options import column_options, esa_options, json_option, k_option, look_up_options, reading_options
+from esa_search.cli.options import column_options, esa_options, json_option, k_option, level_option, look_up_options, reading_options
 from esa_search.cli.output import as_dicts, notice
 from esa_search.cli.streams import write_json_array, write_tsv
 from esa_search.files.documents import DocumentReader, Texts
@@ -30,6 +30,7 @@ _LINES_THAT_MAY_BE_TEXTS = 5
 @click.argument("paths", metavar="[FILE_OR_FOLDER]...", nargs=-1, type=click.Path(path_type=Path))
 @k_option("How many concepts for each text.", default=5)
 @look_up_options
+@level_option
 @column_options
 @click.option("--lines", "as_lines", is_flag=True, help="Take each line for a text, as with standard input.")
 @click.option("--wide", is_flag=True, help="One row for each text, with | between its concepts.")
@@ -41,6 +42,7 @@ def command(
     k: int,
     min_weight: float,
     exclude: tuple[str, ...],
+    level: int | None,
     columns: dict[str, Any],
     as_lines: bool,
     wide: bool,
@@ -78,7 +80,7 @@ def command(
             for ids, texts in chain([first], chunks):
                 for at in range(0, len(ids), step):
                     own = texts[at : at + step]
-                    yield ids[at : at + step], esa.concepts_batch(own, k, min_weight=min_weight, exclude=exclude)
+                    yield ids[at : at + step], esa.concepts_batch(own, k, min_weight=min_weight, exclude=exclude, level=level)
                     advance(len(own))
 
     if as_json:

@@ -10,8 +10,9 @@ import numpy as np
 from esa_indexer.base.garbage import collector_paused
 from esa_indexer.base.jit import read_only
 from esa_indexer.base.rows import Array, Rows, starts_of
-from esa_indexer.index.columns import SENSE
+from esa_indexer.index.columns import EXAMPLES, SENSE
 from esa_indexer.index.reader import Index
+from esa_search.knowledge.hierarchy import relatives
 from esa_search.knowledge.knowledge_base import KnowledgeBase
 from esa_search.knowledge.name_claims import SENSE_OF_NAME, TITLE_WORD, WHOLE_TITLE, Claims, read_claims
 
@@ -20,6 +21,7 @@ MOST_SENSES = 24
 CONCEPT = np.dtype(
     [
         ("prominence", np.float32),
+        ("examples", np.float32),  # on a log scale
         ("twin", np.int32),  # the word sense that means the same as an article; else the concept itself
         ("is_sense", np.bool_),
         ("is_spare", np.bool_),  # a word sense that is a twin, or no noun
@@ -40,6 +42,8 @@ class NameTable(NamedTuple):
     title_starts: Array
     title_words: Array
     concepts: Array
+    relative_starts: Array
+    relatives: Array
 
 
 def name_table(knowledge: KnowledgeBase) -> NameTable:
@@ -55,11 +59,13 @@ def _cached(knowledge: KnowledgeBase, index: Index, kind: Any, compute: Callable
 
 def _make_table(knowledge: KnowledgeBase) -> NameTable:
     keys, senses, beginnings, title_sizes, title_words = _live_claims(knowledge)
+    column = knowledge.catalogue.column
     return NameTable(
         *_by_key(keys, senses, beginnings),
         starts_of(title_sizes),
         _weighted(title_words, knowledge.size),
-        _concepts(knowledge.lengths(), knowledge.catalogue.column(SENSE), senses),
+        _concepts(knowledge.lengths(), column(SENSE), column(EXAMPLES), senses),
+        *relatives(knowledge)[:2],
     )
 
 
@@ -80,7 +86,7 @@ def _live_claims(knowledge: KnowledgeBase) -> Claims:
     return Claims(keys[kept], senses[kept], beginnings, titles.sizes, titles.values)
 
 
-def _concepts(lengths: Array, is_sense: Array, senses: Array) -> Array:
+def _concepts(lengths: Array, is_sense: Array, examples: Array, senses: Array) -> Array:
     concepts = np.zeros(len(lengths), CONCEPT)
     lengths = np.maximum(lengths, 1)
     typical = np.median(lengths if is_sense.all() else lengths[~is_sense])
@@ -88,6 +94,7 @@ def _concepts(lengths: Array, is_sense: Array, senses: Array) -> Array:
     titles = senses[~is_sense[senses["concept"]] & (senses["claim"] == WHOLE_TITLE)]
     lemmas = senses[senses["is_lemma"] & (senses["own_uses"] >= _MAIN_SENSE_PERCENT)]
     _, of_articles, of_senses = np.intersect1d(titles["form"], lemmas["form"], return_indices=True)
+    concepts["examples"] = np.log1p(examples)
     concepts["twin"] = np.arange(len(lengths))
     concepts["twin"][titles["concept"][of_articles]] = twins = lemmas["concept"][of_senses]
     concepts["is_spare"] = is_sense

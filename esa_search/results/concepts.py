@@ -38,6 +38,12 @@ class Concept(_ConceptFields):
         """The columns that the build was told to keep, and the categories."""
         return decode_metadata(self.stored_metadata)
 
+    @property
+    def broader(self) -> dict[str, str]:
+        """In a vocabulary: its broader entries' titles, by key."""
+        broader = self.metadata.get("broader")
+        return broader if isinstance(broader, dict) else {}
+
     def _asdict(self) -> dict[str, Any]:
         return dict(zip(self._fields, self, strict=True), key=self.key, metadata=self.metadata)
 

@@ -7,10 +7,10 @@ import numpy as np
 
 from esa_indexer.base.checks import check_count
 from esa_indexer.base.errors import InputError
-from esa_indexer.index.columns import ALIASES, KEY
 from esa_indexer.io.file_options import FileOptions
-from esa_indexer.sources.vocabularies.examples import SubjectFinder, read_examples
+from esa_indexer.sources.vocabularies.examples import read_examples
 from esa_search.esa import ESA
+from esa_search.knowledge.subjects import subject_finder
 
 NDCG_DEPTH = 10
 
@@ -46,8 +46,7 @@ def evaluate_tagging(
     sheet: str | None = None,
 ) -> TaggingEvaluation:
     """`examples` is a table's path, or rows of a text and its subjects, as keys or labels."""
-    k, column = check_count(k), esa.knowledge.catalogue.column
-    finder = SubjectFinder(column(KEY).tolist(), esa.titles, (names.split("\n") for names in column(ALIASES)))
+    k, finder = check_count(k), subject_finder(esa.knowledge)
     rows = read_examples(examples, FileOptions(delimiter=delimiter, header=header, encoding=encoding, sheet=sheet))
     judged = [(text, right) for text, subjects in rows if (right := finder.find(subjects))]
     if not judged:

@@ -45,6 +45,8 @@ def test_each_kernel_returns_and_writes_the_same_either_way(tmp_path, monkeypatc
     esa = ESA(build(documents, tmp_path / "index", jobs=1).index, "default,top_concepts=20", jobs=1)
     texts = [text for _, text in random_documents(6, seed=5, longest=20)]
     esa.concepts_batch([*texts, f"{pairs[3][0]} is Odd, and so is Größe."], 5)
+    (tmp_path / "labels.csv").write_text("id,label,parent\n1,Animals,\n2,Cats,1\n")
+    ESA(build(tmp_path / "labels.csv", tmp_path / "labels", jobs=1).index).concepts("Cats are animals")
     esa.relatedness_pairs(zip(texts, texts[::-1], strict=True))
     esa.relatedness_matrix(texts)
     esa.transform(texts)

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from esa_search import ESA, Document, InputError, build
 from esa_search.scoring.ranking import parts
-from esa_search.scoring.ranking.model import FILE
+from esa_search.scoring.ranking.model import FILE, VOCABULARY_FILE
 from esa_search.scoring.ranking.signals import CONCEPT_SIGNALS, SENSE_SIGNALS
 from support import stock
 from support.corpus import ANIMALS_AND_THINGS
@@ -256,7 +256,8 @@ def test_a_lone_stop_word_is_refused(index):
         ESA(index, stop_words="AP")
 
 
-def test_every_weight_has_a_signal_and_its_side():
-    for kind, weights in json.loads(FILE.read_text()).items():
-        signals = SENSE_SIGNALS if kind == "senses" else CONCEPT_SIGNALS
-        assert all(weight * signals[name].side >= 0 for name, weight in weights.items())
+@pytest.mark.parametrize("file", [FILE, VOCABULARY_FILE])
+def test_every_weight_has_a_signal_and_its_side(file):
+    weights = json.loads(file.read_text())
+    for kind, signals in {"senses": SENSE_SIGNALS, "evoked": CONCEPT_SIGNALS, "named": CONCEPT_SIGNALS}.items():
+        assert all(weight * signals[name].side >= 0 for name, weight in weights[kind].items())

@@ -45,7 +45,7 @@ def gather_evidence(
 ) -> int:
     """Fills `found`, and returns the number of readings. `slots` has a zero for each concept, before and after."""
     term_starts, numbers, weights, statistics = terms
-    senses, title_starts, title_words, concepts = names
+    senses, title_starts, title_words, concepts, relative_starts, relatives = names
     starts, candidates, signals, readings = found
     read = 0
     for text in range(len(starts) - 1):
@@ -68,6 +68,8 @@ def gather_evidence(
                     reading["candidate"], reading["twin"] = first + slots[concept] - 1, first + slots[twin] - 1
                 bit += 1
         starts[text + 1] = stop
+        if len(relatives):
+            _count_relatives(relative_starts, relatives, readings[first_reading:read], candidates, signals, first, stop, slots)
         values, sums = _add_up(numbers[own], facts, vectors, slots, stop - first)
         highest, text_length = _NOTHING, math.log1p(len(facts))
         for slot in range(1, stop - first + 1):
@@ -158,6 +160,21 @@ def _propose(concept: int, candidates: Array, first: int, stop: int, slots: Arra
 
 
 @helper
+def _count_relatives(
+    starts: Array, relatives: Array, readings: Array, candidates: Array, signals: Array, first: int, stop: int, slots: Array
+) -> None:
+    is_named = np.zeros(stop - first + 1, np.int64)
+    for at in range(len(readings)):
+        is_named[readings[at]["candidate"] - first + 1] = 1
+    for at in range(first, stop):
+        concept, named = candidates[at]["concept"], 0
+        for relative in relatives[starts[concept] : starts[concept + 1]]:
+            named += is_named[slots[relative]]
+        signals[at]["relatives_named"] = math.log1p(float64(named))
+        signals[at]["relatives"] = math.log1p(float64(starts[concept + 1] - starts[concept]))
+
+
+@helper
 def _add_up(numbers: Array, facts: Array, vectors: tuple, slots: Array, count: int) -> tuple[Array, Array]:
     """Each term's weighted entry for each candidate, and their sums. Column 0 takes all other concepts, unread."""
     starts, concepts, entries = vectors
@@ -193,6 +210,7 @@ def _weigh_terms(signals: np.void, sums: Array, slot: int, highest: float, conce
     signals["vague_words"] = sums[slot, _VAGUE] / score if score else np.float32(0)
     signals["word_sense"], signals["spare_sense"] = concept["is_sense"], concept["is_spare"]
     signals["prominence"] = concept["prominence"]
+    signals["examples"], signals["has_examples"] = concept["examples"], concept["examples"] > 0
 
 
 @helper

@@ -1,4 +1,4 @@
-"""The signals' weights. `python -m benchmarks.fit_ranking` fits them."""
+"""The signals' weights. `python -m benchmarks.fit_ranking` fits those that ship, and an index may have its own."""
 
 import json
 from functools import cache
@@ -8,9 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from esa_indexer.base.rows import Array
+from esa_search.scoring.ranking.parts import PartWeights
 from esa_search.scoring.ranking.signals import CONCEPT_SIGNALS, SENSE_SIGNALS
 
 FILE = Path(__file__).with_name("weights.json")
+VOCABULARY_FILE = FILE.with_name("vocabulary-weights.json")
+Weights = dict[str, dict[str, float]]
+_KINDS = {"senses": SENSE_SIGNALS, "evoked": CONCEPT_SIGNALS, "named": CONCEPT_SIGNALS}
 
 
 class Model(NamedTuple):
@@ -18,26 +22,22 @@ class Model(NamedTuple):
     """Shape (1, `SENSE_SIGNALS`)."""
     concepts: Array
     """Shape (2, `CONCEPT_SIGNALS`): for a concept that is only evoked, and for one that is named."""
+    parts: PartWeights = PartWeights()
 
-    def to_json(self) -> str:
-        kinds = zip(("senses", "evoked", "named"), (*self.senses, *self.concepts), strict=True)
-        weights = {
-            kind: {
-                name: round(weight, 3)
-                for name, weight in zip(
-                    SENSE_SIGNALS if kind == "senses" else CONCEPT_SIGNALS, row.tolist(), strict=True
-                )
-                if round(weight, 3)
-            }
-            for kind, row in kinds
-        }
-        return json.dumps(weights, indent=2) + "\n"
+    @classmethod
+    def of(cls, weights: Weights) -> "Model":
+        """By name, so that stored weights outlive a change of the signals."""
+        senses, *concepts = ([weights[kind].get(name, 0.0) for name in names] for kind, names in _KINDS.items())
+        return cls(np.array([senses]), np.array(concepts), PartWeights(**weights.get("parts", {})))
+
+    def by_name(self) -> Weights:
+        rows = (row.round(3).tolist() for row in (*self.senses, *self.concepts))
+        return {
+            kind: {name: weight for name, weight in zip(names, row, strict=True) if weight}
+            for (kind, names), row in zip(_KINDS.items(), rows, strict=True)
+        } | {"parts": self.parts._asdict()}
 
 
 @cache
-def fitted_model() -> Model:
-    weights = json.loads(FILE.read_bytes())
-    return Model(
-        np.array([[weights["senses"].get(name, 0.0) for name in SENSE_SIGNALS]]),
-        np.array([[weights[kind].get(name, 0.0) for name in CONCEPT_SIGNALS] for kind in ("evoked", "named")]),
-    )
+def fitted_model(file: Path) -> Model:
+    return Model.of(json.loads(file.read_bytes()))

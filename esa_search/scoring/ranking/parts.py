@@ -2,16 +2,22 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from esa_indexer.base.rows import Array, Rows
 
 PART_CHARACTERS = 5_000
-_SPREAD_POWER = 0.5
-"""A concept's odds are those in its best part, times this power of the share of the parts that have it."""
 _LAST_ENDS = [re.compile(f"(?s).*(?:{end})") for end in (r"\n\r?\n", r"[a-z]{4}[.!?]\s|。", r"\n", ", ", r"\s")]
 """Best first. A short word's full stop may stand within a name, as in St. Louis."""
+
+
+class PartWeights(NamedTuple):
+    spread: float = 0.5
+    """A concept's odds are those in its best part, times this power of the share of the parts that have it."""
+    opening: float = 0.0
+    """Added to the log odds in the first part, where a paper has its title and abstract."""
 
 
 def part_bounds(text: str) -> Iterator[tuple[int, int]]:
@@ -29,12 +35,13 @@ def weights_of(log_odds: Array) -> Array:
     return 1 / (1 + np.exp(-log_odds))
 
 
-def joined(parts: Rows) -> tuple[Array, Array]:
+def joined(parts: Rows, weights: PartWeights) -> tuple[Array, Array]:
     """From a row of concepts and log odds for each part: those of the whole text, best first."""
+    parts = parts._replace(values=parts.values + weights.opening * (parts.row_numbers() == 0))
     order = np.lexsort((-parts.values, parts.ids))
     firsts = np.flatnonzero(np.diff(parts.ids[order], prepend=-1))
     by_concept, best = Rows(np.append(firsts, len(order)), order, weights_of(parts.values[order])), order[firsts]
     spread = by_concept.sums(by_concept.values) / by_concept.values[firsts] / parts.row_count
-    log_odds = parts.values[best] + _SPREAD_POWER * np.log(spread)
+    log_odds = parts.values[best] + weights.spread * np.log(spread)
     ranked = np.argsort(-log_odds, kind="stable")
     return parts.ids[best[ranked]], log_odds[ranked]

@@ -10,14 +10,18 @@ from esa_indexer.base.checks import check_count, is_no_list
 from esa_indexer.base.errors import InputError
 from esa_indexer.base.rows import Array, Rows, runs, side_by_side, stack, starts_of
 from esa_indexer.base.threads import checkpoint, map_threads
+from esa_indexer.index.notes import Notes
+from esa_search.knowledge.hierarchy import Hierarchy
 from esa_search.results.concepts import Concept
 from esa_search.scoring.batches import CHUNK_CHARACTERS
 from esa_search.scoring.interpreter import Interpreter
 from esa_search.scoring.ranking.candidates import EVOKED, CandidateFinder, Candidates
-from esa_search.scoring.ranking.model import Model, fitted_model
+from esa_search.scoring.ranking.model import FILE, VOCABULARY_FILE, Model, fitted_model
 from esa_search.scoring.ranking.parts import PART_CHARACTERS, joined, part_bounds, weights_of
 
 KEPT_OF_PART = 100
+ROLLED_UP = 100
+"""How many of a text's concepts count for their ancestors."""
 
 
 class Cut(NamedTuple):
@@ -26,6 +30,7 @@ class Cut(NamedTuple):
     k: int
     min_weight: float
     excluded: Array
+    level: int | None = None
 
     def apply(self, ranked: Rows) -> Rows:
         if len(self.excluded):
@@ -37,15 +42,16 @@ class ConceptRanker:
     """Safe to share between threads."""
 
     def __init__(self, interpreter: Interpreter, threads: int, model: Model | None = None) -> None:
-        self.interpreter, self._threads, self.model = interpreter, threads, model or fitted_model()
+        self.interpreter, self._threads, self.model = interpreter, threads, model or model_for(interpreter.knowledge.index.notes)
         self._finder: CandidateFinder | None = None
+        self._hierarchy: Hierarchy | None = None
 
     def load_names(self) -> None:
         """On first need, so that comparing texts never waits for them. A lock here could outlive a fork."""
         if self._finder is None:
             self._finder = CandidateFinder(self.interpreter.knowledge)
 
-    def cut(self, k: int, min_weight: float, exclude: Iterable[Concept | str | int]) -> Cut:
+    def cut(self, k: int, min_weight: float, exclude: Iterable[Concept | str | int], level: int | None = None) -> Cut:
         """From the user's arguments. Excluding what the index lacks does nothing."""
         if isinstance(min_weight, bool) or not (isinstance(min_weight, Real) and 0 <= min_weight <= 1):
             raise InputError(f"min_weight must be a number from 0 to 1, not {min_weight!r}.")
@@ -57,10 +63,16 @@ class ConceptRanker:
                 raise InputError(f"exclude takes titles, keys, ids and concepts, not {one!r:.60}.")
             own = self.interpreter.catalogue.find_all(one) if isinstance(one, str) else [getattr(one, "id", one)]
             excluded += (id for id in own if 0 <= id < self.interpreter.size)
-        return Cut(check_count(k), float(min_weight), np.array(excluded, np.int64))
+        if level is not None and self._hierarchy is None:
+            self._hierarchy = Hierarchy(self.interpreter.knowledge)
+        level = None if level is None else check_count(level, "level")
+        return Cut(check_count(k), float(min_weight), np.array(excluded, np.int64), level)
 
     def top(self, texts: Sequence[str], cut: Cut) -> Rows:
         """A row per text of concepts and their weights."""
+        if cut.level and self._hierarchy:
+            ranked = self.top(texts, cut._replace(k=ROLLED_UP, level=None))
+            return cut.apply(self._hierarchy.rolled_up(ranked, cut.level)).heads(cut.k)
         depth = cut.k + len(cut.excluded)
         if self.interpreter.recipe.ranking == "vector":
             ranked = self.interpreter.vectors(texts).top_k(depth)
@@ -99,7 +111,7 @@ class ConceptRanker:
         ).concepts()
         if not long:
             return rows
-        ids, log_odds = zip(*(joined(self._parts(text)) for text in long.values()), strict=True)
+        ids, log_odds = zip(*(joined(self._parts(text), self.model.parts) for text in long.values()), strict=True)
         sizes = np.zeros(len(texts), np.int64)
         sizes[[*long]] = [*map(len, ids)]
         return side_by_side([rows, Rows(starts_of(sizes), np.concatenate(ids), np.concatenate(log_odds))])
@@ -107,6 +119,11 @@ class ConceptRanker:
     def _parts(self, text: str) -> Rows:
         parts = stack((found.concepts().heads(KEPT_OF_PART) for _, found in self.by_part(text)), dtype=np.float64)
         return parts._replace(ids=parts.ids.astype(np.int64))
+
+
+def model_for(notes: Notes) -> Model:
+    is_vocabulary = bool(notes.vocabularies) and notes.sources.keys() <= set(notes.vocabularies)
+    return Model.of(notes.ranking) if notes.ranking else fitted_model(VOCABULARY_FILE if is_vocabulary else FILE)
 
 
 def _with_rest(ranked: Rows, tops: Rows) -> Rows:

@@ -35,6 +35,7 @@ def add(
     header: bool | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
+    vocabulary: bool = False,
     jobs: int | None = None,
     progress: bool = True,
 ) -> UpdateReport:
@@ -47,7 +48,7 @@ def add(
         notes = writer.base.notes
         options = ReadOptions(
             title_column, text_column, group_by, id_column=id_column, alias_column=alias_column, keep=keep,
-            delimiter=delimiter, header=header, encoding=encoding, sheet=sheet, language=notes.language,
+            delimiter=delimiter, header=header, encoding=encoding, sheet=sheet, language=notes.language, vocabulary=vocabulary,
             earlier_columns=notes.columns, earlier_places=read_places(notes.places, folder),
         )  # fmt: skip
         update = Update(writer, jobs, progress)

@@ -31,7 +31,7 @@ from esa_indexer.io.file_options import FileOptions
 from esa_indexer.sources.detect import open_sources
 from esa_indexer.sources.named import default_index, resolve_names, users_files
 from esa_indexer.sources.places import record_places
-from esa_indexer.sources.source import ReadOptions, wiki_names
+from esa_indexer.sources.source import ReadOptions, vocabulary_names, wiki_names
 from esa_indexer.sources.vocabularies.examples import read_examples, with_examples
 from esa_indexer.sources.vocabularies.label_table import list_notes
 
@@ -138,6 +138,7 @@ def build(
             language=language,
             sources=kept,
             wikis=wiki_names(opened),
+            vocabularies=vocabulary_names(opened),
             places=record_places(opened, folder),
             stems=stems,
             columns=options.chosen_columns(),

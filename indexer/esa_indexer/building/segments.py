@@ -14,7 +14,17 @@ from esa_indexer.building.inversion import SegmentPart, invert, invert_rows
 from esa_indexer.building.selection import ChosenConcepts, ShardFile
 from esa_indexer.building.shard import COUNTED_FIELDS, Shard
 from esa_indexer.building.vocabulary import MergedVocabulary
-from esa_indexer.index.columns import ALIASES, ANCHORS, DOCUMENT_COLUMNS, INCOMING_LINKS, NAMES, SENSE, SOURCE, TITLE
+from esa_indexer.index.columns import (
+    ALIASES,
+    ANCHORS,
+    DOCUMENT_COLUMNS,
+    EXAMPLES,
+    INCOMING_LINKS,
+    NAMES,
+    SENSE,
+    SOURCE,
+    TITLE,
+)
 from esa_indexer.index.postings import FieldPostings
 from esa_indexer.index.schema import LINKS, OUTGOING
 from esa_indexer.index.segment import Segment
@@ -98,7 +108,7 @@ class SegmentBuilder:
         for number in numbers:
             file, kept = self._shards[number], self._kept[number]
             shard = Shard(file.path)
-            for name in (*DOCUMENT_COLUMNS, NAMES):
+            for name in (*DOCUMENT_COLUMNS, NAMES, EXAMPLES):
                 columns[name] += shard.column(name, kept)
             columns[SOURCE] += [file.source.name] * len(kept)
             columns[SENSE] += [file.source.is_dictionary] * len(kept)

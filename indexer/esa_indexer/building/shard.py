@@ -21,7 +21,7 @@ from esa_indexer.analysis.surface_forms import SurfaceForms
 from esa_indexer.base.array_file import map_arrays, pack_strings, unpack_strings
 from esa_indexer.base.rows import Array, Rows, starts_of
 from esa_indexer.building.page_kinds import non_article_kind
-from esa_indexer.index.columns import ALIASES, NAMES, TITLE, document_columns, pack_columns, unpack_column
+from esa_indexer.index.columns import ALIASES, EXAMPLES, NAMES, TITLE, document_columns, pack_columns, unpack_column
 from esa_indexer.index.document import Document
 from esa_indexer.index.schema import LEAD, LEAD_CHARACTERS, OUTGOING, TEXT
 from esa_indexer.sources.skipped import SkippedFile
@@ -167,7 +167,9 @@ def count_shard(task: ShardTask) -> dict[str, Array]:
         "link_targets": np.array([target for row in link_rows for target in row], np.uint32),
         "aliased": np.array(aliased, np.int64),
         **_anchor_arrays(names_by_target, redirects),
-        **pack_columns(document_columns(candidates) | {NAMES: name_column}),
+        **pack_columns(
+            document_columns(candidates) | {NAMES: name_column, EXAMPLES: [one.examples for one in candidates]}
+        ),
         **({} if task.articles_only else _links_as_given(candidates, redirects)),
     }
 

@@ -40,7 +40,7 @@ from esa_indexer.index.updater import IndexUpdater
 from esa_indexer.sources.named import users_files
 from esa_indexer.sources.places import record_places
 from esa_indexer.sources.skipped import causes_by_file
-from esa_indexer.sources.source import Source, wiki_names
+from esa_indexer.sources.source import Source, vocabulary_names, wiki_names
 
 _KEEP_ALL = Rules(False, 0, 0)
 _NAMED_FIELDS = TEXT, TITLE, ALIASES
@@ -100,6 +100,7 @@ class Update:
         sources = [file.source for file in self._shards]
         notes = replace(
             base.notes, sources=dict(counts), wikis=wiki_names(sources, base.notes.wikis), columns=columns,
+            vocabularies=vocabulary_names(sources, base.notes.vocabularies),
             places=record_places(sources, Path(str(base)), base.notes.places), revision=secrets.token_hex(8),
             stems=live_stems(base.notes.stems, remaining) if purge else base.notes.stems,
         )  # fmt: skip

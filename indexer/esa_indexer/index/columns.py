@@ -14,17 +14,19 @@ TITLE, URL, SOURCE, INCOMING_LINKS, PAGE_ID, SENSE = "title", "url", "source", "
 KEY, METADATA, ALIASES, PASSAGES, DIGEST = "key", "metadata", "aliases", "passages", "digest"
 NAMES, ANCHORS = "names", "anchors"
 """What a concept's own text calls it, and what links and redirects do, as `encode_names` gives them."""
+EXAMPLES = "examples"
 COLUMNS: dict[str, Any] = {
     **dict.fromkeys((TITLE, URL, SOURCE, KEY, METADATA, ALIASES, NAMES, ANCHORS), ""),
     INCOMING_LINKS: -1,
     PAGE_ID: -1,
     SENSE: False,
+    EXAMPLES: 0,
     PASSAGES: 1,
     DIGEST: 0,
 }
 """Each column, with the value that stands for none and gives the column its type."""
 DOCUMENT_COLUMNS = TITLE, URL, PAGE_ID, KEY, METADATA, ALIASES
-CONCEPT_COLUMNS = *DOCUMENT_COLUMNS, SOURCE, INCOMING_LINKS, SENSE, NAMES, ANCHORS
+CONCEPT_COLUMNS = *DOCUMENT_COLUMNS, SOURCE, INCOMING_LINKS, SENSE, NAMES, ANCHORS, EXAMPLES
 
 
 def document_columns(documents: Sequence[Document]) -> dict[str, list[Any]]:

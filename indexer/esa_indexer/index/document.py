@@ -28,6 +28,8 @@ class Document:
     aliases: Sequence[str] = ()
     """Its other names."""
     metadata: Mapping[str, Any] | None = None
+    examples: int = 0
+    """How many labelled texts its text includes."""
     names: Mapping[str, int] | None = None
     """Names that its source marks, such as those in bold, each with its number of uses or 0."""
 

@@ -20,6 +20,8 @@ class Notes:
     """How many concepts each gave."""
     wikis: list[str] = field(default_factory=list)
     """Those of the sources that are wikis."""
+    vocabularies: list[str] = field(default_factory=list)
+    """And those that are vocabularies."""
     places: dict[str, str] = field(default_factory=dict)
     """The way to each of the sources that is a user's file or folder."""
     stems: dict[str, str] | None = None
@@ -34,6 +36,8 @@ class Notes:
     """Differs after each update."""
     columns: dict[str, Any] = field(default_factory=dict)
     """The columns that the user chose in tables, which hold for tables that are added later."""
+    ranking: dict[str, dict[str, float]] | None = None
+    """The weights for ranking concepts, where they were fitted to the index's own examples."""
 
     @property
     def is_ours(self) -> bool:

@@ -61,6 +61,8 @@ class Source:
     """Parsing is slow Python work, which needs processes rather than threads."""
     is_dictionary: bool = False
     """Word senses rather than articles; they come already selected."""
+    is_vocabulary: bool = False
+    """Labels of subjects, with their broader and related ones in their metadata."""
     place: Path | None = None
     """The folder or file of a user's documents, resolved. A file's key is its path from that folder."""
 
@@ -70,6 +72,10 @@ class Source:
 
 def wiki_names(sources: Iterable[Source], earlier: Iterable[str] = ()) -> list[str]:
     return sorted({*earlier, *(source.name for source in sources if source.is_wiki)})
+
+
+def vocabulary_names(sources: Iterable[Source], earlier: Iterable[str] = ()) -> list[str]:
+    return sorted({*earlier, *(source.name for source in sources if source.is_vocabulary)})
 
 
 @dataclass(frozen=True)

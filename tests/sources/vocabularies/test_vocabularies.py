@@ -65,8 +65,8 @@ def test_a_thesaurus_becomes_concepts(save, tmp_path):
     bank = esa.concepts("deposits")[0]
     assert (bank.title, bank.key, bank.url, bank.source) == ("Bank", *["http://example.org/bank"] * 2, "money")
     assert bank.metadata == {
-        "broader": ["http://example.org/finance"],
-        "related": ["http://example.org/loan"],
+        "broader": {"http://example.org/finance": "Finance"},
+        "related": {"http://example.org/loan": "Loan"},
         "notation": "B1",
     }
     assert [one.concept.title for one in esa.mentions("A lender or banc gave a cash advance")] == [
@@ -74,7 +74,7 @@ def test_a_thesaurus_becomes_concepts(save, tmp_path):
         "Bank",
         "Loan",
     ]
-    assert esa.concepts("loan")[0].metadata == {"broader": ["http://example.org/finance"]}, "not its own parent"
+    assert esa.concepts("loan")[0].broader == {"http://example.org/finance": "Finance"}, "not its own parent"
     assert ESA(report.index, "default,link_weight=0.5,link_generality=0").relatedness("bank", "finance") > 0
 
 
@@ -103,7 +103,7 @@ def test_any_graph_keeps_its_labels_and_parents(tmp_path_factory, concepts, suff
         graph.add((uri, RDF.type, SKOS.Concept)).add((uri, SKOS.prefLabel, rdflib.Literal(label, "en")))
         graph += ((uri, SKOS.broader, uris[parent]) for parent in parents)
     graph.serialize(path := tmp_path_factory.mktemp("graph") / f"a.{suffix}", FORMATS[suffix], encoding="utf-8")
-    assert [(one.title, one.metadata.get("broader", [])) for one in read(path)] == [
+    assert [(one.title, [*one.metadata.get("broader", [])]) for one in read(path)] == [
         (" ".join(label.split()), [str(uris[one]) for one in sorted(parents - {number}) if one < len(concepts)])
         for number, (label, parents) in enumerate(concepts)
     ]

@@ -124,8 +124,8 @@ class SubjectFinder:
     def notes(self) -> list[str]:
         named = ", ".join(f"{shorten(name)} ({count:,})" for name, count in self.unknown.most_common(_NAMED_UNKNOWN))
         more = f" and {len(self.unknown) - _NAMED_UNKNOWN:,} more" * (len(self.unknown) > _NAMED_UNKNOWN)
-        counts = f"{len(self.unknown):,} subjects, given {self.unknown.total():,} times,"
-        return [f"{counts} are not in the vocabulary: {named}{more}."] if self.unknown else []
+        counts = f"{len(self.unknown):,}, given {self.unknown.total():,} in all"
+        return [f"Subjects that the vocabulary lacks: {counts}. {named}{more}."] if self.unknown else []
 
     def _number(self, subject: str) -> int | None:
         number = self._exact.get(clean_key(subject))
@@ -162,7 +162,8 @@ def with_examples(
         # Its opening and its names stay its own.
         names = {**(record.names or {}), **own_names(record.title, record.text, language)}
         lead = record.text[:LEAD_CHARACTERS] if record.lead is None else record.lead
-        return replace(record, text="\n".join([record.text, *texts[id(record)]]), lead=lead, names=names)
+        added = texts[id(record)]
+        return replace(record, text="\n".join([record.text, *added]), lead=lead, names=names, examples=len(added))
 
     def batches(records: list[Record]) -> Iterator[Batch]:
         part, size = [], 0

@@ -1,0 +1,88 @@
+"""Tagging with a vocabulary.
+
+`python -m benchmarks.subjects` rewrites its table in docs/accuracy.md, and `python -m benchmarks.subjects fit` fits the
+weights with which a vocabulary without examples is ranked.
+"""
+
+import json
+import random
+import sys
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from benchmarks.data import index_of, records
+from benchmarks.harness import DATA, WORK, seconds, write_accuracy_table
+from esa_indexer.io.file_options import AUTOMATIC
+from esa_indexer.sources.vocabularies.examples import read_examples
+from esa_search import ESA, build, evaluate_tagging
+from esa_search.scoring.ranking.fitting import all_right, calibrated, fit, side_bounds
+from esa_search.scoring.ranking.model import FILE, VOCABULARY_FILE, Model, fitted_model
+from esa_search.scoring.ranking.parts import PartWeights
+from esa_search.scoring.ranking.ranker import ConceptRanker
+from esa_search.scoring.ranking.signals import CONCEPT_SIGNALS
+from esa_search.tasks.indexing.learning import example_choices
+
+FOLDER = DATA / "subjects"
+NAMES = {"stw": "STW", "yso": "YSO", "attack": "ATT&CK", "esco": "ESCO"}
+_MOST_TUNING_TEXTS = 3_000
+_PENALTY = 0.002
+
+
+def vocabulary(name: str) -> Path:
+    return next((FOLDER / name).glob("vocabulary.*"))
+
+
+def tuning_texts(name: str) -> list[dict[str, Any]]:
+    tune = FOLDER / name / "tune.jsonl.xz"
+    rows = records(tune if tune.exists() else FOLDER / name / "examples.jsonl.xz")
+    return random.Random(0).sample(rows, min(len(rows), _MOST_TUNING_TEXTS))
+
+
+def opened(name: str, model: Model) -> ESA:
+    esa = ESA(index_of(f"subjects-{name}", vocabulary(name)))
+    esa._ranker = ConceptRanker(esa.interpreter, esa.jobs, model)
+    return esa
+
+
+def fit_model(names: list[str]) -> Model:
+    """From the weights for Wikipedia, which also decide where the vocabularies teach nothing."""
+    start, bounds = fitted_model(FILE), [side_bounds(side) for side, _ in CONCEPT_SIGNALS.values()] * 2
+    lessons = [
+        example_choices(opened(name, start)._ranker, read_examples(tuning_texts(name), AUTOMATIC), _MOST_TUNING_TEXTS)
+        for name in names
+    ]
+    concepts = fit([(one, 1 / len(lessons)) for one in lessons], all_right, bounds, start.concepts, _PENALTY, start.concepts)
+    return calibrated(start._replace(concepts=concepts), lessons)
+
+
+def with_part_weights(model: Model) -> Model:
+    """STW alone has long texts."""
+    models = [model._replace(parts=PartWeights(*both)) for both in product((0.5, 1.0, 1.5), (0.0, 0.5, 1.0, 1.5))]
+    return models[np.argmax([evaluate_tagging(opened("stw", one), tuning_texts("stw")).ndcg for one in models])]
+
+
+def table() -> tuple[list[str], list[Any]]:
+    rows = []
+    for name, title in NAMES.items():
+        test, examples = records(FOLDER / name / "test.jsonl.xz"), FOLDER / name / "examples.jsonl.xz"
+        row = [title, f"{len(test):,}"]
+        for given in None, examples:
+            if given and not given.exists():
+                row += ["", ""]
+                continue
+            folder = WORK / "indexes" / f"subjects-{name}-test"
+            took = seconds(lambda: build(vocabulary(name), folder, examples=given, overwrite=True))  # noqa: B023
+            result = evaluate_tagging(ESA(folder), test)
+            row += [f"{result.r_precision if name == 'esco' else result.ndcg:.3f}", f"{took:.1f} s"]
+        rows.append(row)
+    return ["Vocabulary", "Test texts", "No examples", "Its build", "With examples", "Its build"], rows
+
+
+if __name__ == "__main__":
+    if sys.argv[1:] == ["fit"]:
+        VOCABULARY_FILE.write_text(json.dumps(with_part_weights(fit_model([*NAMES])).by_name(), indent=2) + "\n")
+    else:
+        write_accuracy_table("subjects", *table())
