@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from benchmarks.data import index_of, records
+from benchmarks.fit_ranking import READER_OFFSET
 from benchmarks.harness import DATA, WORK, seconds, write_accuracy_table
 from esa_indexer.io.file_options import AUTOMATIC
 from esa_indexer.sources.vocabularies.examples import read_examples
@@ -54,13 +55,15 @@ def fit_model(names: list[str]) -> Model:
         example_choices(opened(name, start)._ranker, read_examples(tuning_texts(name), AUTOMATIC), _MOST_TUNING_TEXTS)
         for name in names
     ]
-    concepts = fit([(one, 1 / len(lessons)) for one in lessons], all_right, bounds, start.concepts, _PENALTY, start.concepts)
-    return calibrated(start._replace(concepts=concepts), lessons)
+    concepts = fit(
+        [(one, 1 / len(lessons)) for one in lessons], all_right, bounds, start.concepts, _PENALTY, start.concepts
+    )
+    return calibrated(start._replace(concepts=concepts), lessons, READER_OFFSET)
 
 
 def with_part_weights(model: Model) -> Model:
-    """STW alone has long texts."""
-    models = [model._replace(parts=PartWeights(*both)) for both in product((0.5, 1.0, 1.5), (0.0, 0.5, 1.0, 1.5))]
+    """STW alone has long texts. A still stronger opening would hide the subjects of the other parts."""
+    models = [model._replace(parts=PartWeights(*both)) for both in product((0.25, 0.5, 1.0), (0.0, 1.0, 2.0))]
     return models[np.argmax([evaluate_tagging(opened("stw", one), tuning_texts("stw")).ndcg for one in models])]
 
 

@@ -130,7 +130,9 @@ class ESA:
             self._use(KnowledgeBase(options, index))
         return changed
 
-    def concepts(self, text: str, k: int = 10, *, min_weight: float = 0.0, exclude: Excluded = (), level: int | None = None) -> ConceptList:
+    def concepts(
+        self, text: str, k: int = 10, *, min_weight: float = 0.0, exclude: Excluded = (), level: int | None = None
+    ) -> ConceptList:
         """The `k` concepts that fit a text best, best first; fewer if it evokes fewer.
 
         Under the default recipe a weight estimates how likely a reader is to accept the concept, so that `min_weight`
@@ -176,7 +178,13 @@ class ESA:
         return unknown_words(self.interpreter, text)
 
     def concepts_batch(
-        self, texts: Iterable[str], k: int = 10, *, min_weight: float = 0.0, exclude: Excluded = (), level: int | None = None
+        self,
+        texts: Iterable[str],
+        k: int = 10,
+        *,
+        min_weight: float = 0.0,
+        exclude: Excluded = (),
+        level: int | None = None,
     ) -> list[ConceptList]:
         """`concepts` for each text."""
         ranker = self._ranker

@@ -5,7 +5,14 @@ from typing import Any
 import click
 
 from esa_search.cli.build_report import print_report
-from esa_search.cli.options import json_option, overwrite_option, reading_options, select_option, table_options, vocabulary_option
+from esa_search.cli.options import (
+    json_option,
+    overwrite_option,
+    reading_options,
+    select_option,
+    table_options,
+    vocabulary_option,
+)
 
 _COUNT = click.IntRange(min=0)
 

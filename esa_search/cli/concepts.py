@@ -68,7 +68,16 @@ def command(
     if mentions:
         _show_mentions(esa, text, as_json, exclude=exclude, **({"min_weight": min_weight} if min_weight else {}))
     else:
-        look_up(esa, text, k, as_json, explain, min_weight=min_weight, exclude=exclude, **({"level": level} if level else {}))
+        look_up(
+            esa,
+            text,
+            k,
+            as_json,
+            explain,
+            min_weight=min_weight,
+            exclude=exclude,
+            **({"level": level} if level else {}),
+        )
 
 
 def look_up(esa: ESA, text: str, k: int, as_json: bool = False, explain: bool = False, **wanted: Any) -> None:

@@ -98,7 +98,10 @@ vocabulary_option = click.option(
     "--vocabulary", is_flag=True, help="Take each row of a table, or each line of a text file, for a label."
 )
 level_option = click.option(
-    "--level", type=click.IntRange(min=1), metavar="N", help="Roll a vocabulary's concepts up to this level; 1 is the top."
+    "--level",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Roll a vocabulary's concepts up to this level; 1 is the top.",
 )
 look_up_options = combined(
     min_weight_option,

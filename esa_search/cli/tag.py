@@ -14,7 +14,15 @@ from esa_indexer.sources.skipped import SkippedFile, list_causes
 from esa_indexer.sources.source import ReadOptions
 from esa_search.cli.language import name_mismatch
 from esa_search.cli.opening import check_excluded, open_esa
-from esa_search.cli.options import column_options, esa_options, json_option, k_option, level_option, look_up_options, reading_options
+from esa_search.cli.options import (
+    column_options,
+    esa_options,
+    json_option,
+    k_option,
+    level_option,
+    look_up_options,
+    reading_options,
+)
 from esa_search.cli.output import as_dicts, notice
 from esa_search.cli.streams import write_json_array, write_tsv
 from esa_search.files.documents import DocumentReader, Texts
@@ -80,7 +88,10 @@ def command(
             for ids, texts in chain([first], chunks):
                 for at in range(0, len(ids), step):
                     own = texts[at : at + step]
-                    yield ids[at : at + step], esa.concepts_batch(own, k, min_weight=min_weight, exclude=exclude, level=level)
+                    yield (
+                        ids[at : at + step],
+                        esa.concepts_batch(own, k, min_weight=min_weight, exclude=exclude, level=level),
+                    )
                     advance(len(own))
 
     if as_json:

@@ -26,7 +26,9 @@ def relations(knowledge: KnowledgeBase, name: str) -> tuple[Array, Array]:
 
 def relatives(knowledge: KnowledgeBase) -> Rows:
     """A row per concept: its broader, narrower and related ones."""
-    ones, others = map(np.concatenate, zip(relations(knowledge, "broader"), relations(knowledge, "related"), strict=True))
+    ones, others = map(
+        np.concatenate, zip(relations(knowledge, "broader"), relations(knowledge, "related"), strict=True)
+    )
     return from_entries(np.append(ones, others), np.append(others, ones), np.ones(2 * len(ones)), knowledge.size)
 
 
@@ -36,7 +38,9 @@ class Hierarchy:
     def __init__(self, knowledge: KnowledgeBase) -> None:
         children, parents = relations(knowledge, "broader")
         if not len(children):
-            raise InputError(f"{knowledge.index} has no broader entries, which `level` needs. Build it from a vocabulary.")
+            raise InputError(
+                f"{knowledge.index} has no broader entries, which `level` needs. Build it from a vocabulary."
+            )
         self._parents = from_entries(children, parents, np.ones(len(children)), knowledge.size)
         below = from_entries(parents, children, np.ones(len(children)), knowledge.size)
         self._levels = np.zeros(knowledge.size, np.int64)
@@ -48,7 +52,9 @@ class Hierarchy:
 
     def rolled_up(self, ranked: Rows, level: int) -> Rows:
         """Each concept gives way to its ancestors at `level`, which get the weight of their best descendant."""
-        sizes, ids, weights = [], [], []
+        sizes: list[int] = []
+        ids: list[int] = []
+        weights: list[float] = []
         for row in range(ranked.row_count):
             _, own, values = ranked.between(row, row + 1)
             best: dict[int, float] = {}

@@ -69,7 +69,9 @@ def gather_evidence(
                 bit += 1
         starts[text + 1] = stop
         if len(relatives):
-            _count_relatives(relative_starts, relatives, readings[first_reading:read], candidates, signals, first, stop, slots)
+            _count_relatives(
+                relative_starts, relatives, readings[first_reading:read], candidates, signals, first, stop, slots
+            )
         values, sums = _add_up(numbers[own], facts, vectors, slots, stop - first)
         highest, text_length = _NOTHING, math.log1p(len(facts))
         for slot in range(1, stop - first + 1):
@@ -161,7 +163,14 @@ def _propose(concept: int, candidates: Array, first: int, stop: int, slots: Arra
 
 @helper
 def _count_relatives(
-    starts: Array, relatives: Array, readings: Array, candidates: Array, signals: Array, first: int, stop: int, slots: Array
+    starts: Array,
+    relatives: Array,
+    readings: Array,
+    candidates: Array,
+    signals: Array,
+    first: int,
+    stop: int,
+    slots: Array,
 ) -> None:
     is_named = np.zeros(stop - first + 1, np.int64)
     for at in range(len(readings)):

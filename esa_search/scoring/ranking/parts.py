@@ -37,7 +37,9 @@ def weights_of(log_odds: Array) -> Array:
 
 def joined(parts: Rows, weights: PartWeights) -> tuple[Array, Array]:
     """From a row of concepts and log odds for each part: those of the whole text, best first."""
-    parts = parts._replace(values=parts.values + weights.opening * (parts.row_numbers() == 0))
+    shifts = np.append(weights.opening, np.zeros(parts.row_count - 1))
+    shifts -= np.log(np.exp(shifts).mean())  # so that the weights as a whole do not rise
+    parts = parts._replace(values=parts.values + shifts.repeat(parts.sizes))
     order = np.lexsort((-parts.values, parts.ids))
     firsts = np.flatnonzero(np.diff(parts.ids[order], prepend=-1))
     by_concept, best = Rows(np.append(firsts, len(order)), order, weights_of(parts.values[order])), order[firsts]

@@ -48,7 +48,11 @@ def explain_concepts(ranker: ConceptRanker, text: str, cut: Cut) -> list[Concept
         log_odds = float(np.log(concept.weight) - np.log1p(-concept.weight))
         in_best_part, name, reasons = best.get(id, (0.0, None, []))
         if abs(rest := log_odds - in_best_part) > _ROUNDING:
-            signal = ("spread", "how many parts of the text have it, and which") if reasons else ("rest", "it is far down the vector")
+            signal = (
+                ("spread", "how many parts of the text have it, and which")
+                if reasons
+                else ("rest", "it is far down the vector")
+            )
             reasons.append(Reason(*signal, rest))
         reasons.sort(key=lambda reason: -reason.contribution)
         explanations.append(ConceptExplanation(concept, log_odds, name, own_words, reasons))

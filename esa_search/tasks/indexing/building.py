@@ -27,13 +27,14 @@ def _build(sources: Any, index: Any = None, **options: Any) -> BuildReport:
     sources = [*sources] if isinstance(sources, Iterator) else sources
     examples = read_examples(given, FileOptions(encoding=options.get("encoding")))
     # A file's permissions limit the index's, so the build must see its path.
-    report = build_index(sources, index, **options | {"examples": given if isinstance(given, str | os.PathLike) else examples})
+    options["examples"] = given if isinstance(given, str | os.PathLike) else examples
+    report = build_index(sources, index, **options)
     if len(examples) < LEAST_EXAMPLES:
         return report
     from esa_search.tasks.indexing.learning import fit_ranking
 
     def build_with(own: list[Example], folder: Path) -> Path:
-        quiet = {"examples": own, "overwrite": True, "progress": False, "language": report.language}
+        quiet: dict[str, Any] = {"examples": own, "overwrite": True, "progress": False, "language": report.language}
         return build_index(sources, folder, **options | quiet).index
 
     note = fit_ranking(report.index, build_with, examples, options.get("progress", True))

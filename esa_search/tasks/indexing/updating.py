@@ -48,7 +48,8 @@ def add(
         notes = writer.base.notes
         options = ReadOptions(
             title_column, text_column, group_by, id_column=id_column, alias_column=alias_column, keep=keep,
-            delimiter=delimiter, header=header, encoding=encoding, sheet=sheet, language=notes.language, vocabulary=vocabulary,
+            delimiter=delimiter, header=header, encoding=encoding, sheet=sheet,
+            language=notes.language, vocabulary=vocabulary,
             earlier_columns=notes.columns, earlier_places=read_places(notes.places, folder),
         )  # fmt: skip
         update = Update(writer, jobs, progress)

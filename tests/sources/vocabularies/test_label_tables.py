@@ -48,7 +48,9 @@ def test_a_table_of_labels(save, kind):
     frame = pandas.read_csv(save("t.csv", TABLE), dtype=str)
     name = {
         "csv": lambda: "t.csv",
-        "semicolons": lambda: save("u.csv", "Our terms\n\n" + frame.rename(columns=str.upper).to_csv(sep=";", index=False)),
+        "semicolons": lambda: save(
+            "u.csv", "Our terms\n\n" + frame.rename(columns=str.upper).to_csv(sep=";", index=False)
+        ),
         "jsonl": lambda: save("t.jsonl", frame.to_json(orient="records", lines=True)),
     }[kind]()
     esa = ESA(build(name, "index").index)
@@ -58,7 +60,7 @@ def test_a_table_of_labels(save, kind):
         ("3", {"1": "Animals"}),
         ("5", {}),
     ]
-    assert titles(esa.concepts("purring")) == ["Cats"]
+    assert titles(esa.concepts("purr")) == ["Cats"]
     assert "Animals" in run("concepts", "kitty", "-k", 1, "--index", "index").stdout
 
 
@@ -129,7 +131,9 @@ EXAMPLES = {
 @pytest.mark.parametrize("name", [*EXAMPLES, "pairs"])
 def test_examples_add_their_words(save, name):
     pairs = [("whiskers and fur", ["2", "Unicorns"]), ("herding flocks", "3"), ("barks at coins", [3, 5])]
-    report = build(save("t.csv", TABLE), "index", examples=save(name, EXAMPLES[name]) if name in EXAMPLES else iter(pairs))
+    report = build(
+        save("t.csv", TABLE), "index", examples=save(name, EXAMPLES[name]) if name in EXAMPLES else iter(pairs)
+    )
     esa = ESA("index")
     assert [sorted(titles(own)) for own in esa.concepts_batch(["whiskers", "flock", "coins"])] == [
         ["Cats"],
@@ -141,7 +145,7 @@ def test_examples_add_their_words(save, name):
 
 
 def test_examples_that_fit_nothing_are_refused(save):
-    with pytest.raises(SourceError, match="No example has a subject.*Unicorns"):
+    with pytest.raises(SourceError, match=r"No example has a subject.*Unicorns"):
         build(save("t.csv", TABLE), "index", examples=[("horn", ["Unicorns"])])
     with pytest.raises(SourceError, match="`text` and `subjects`"):
         build("t.csv", "index", examples=save("e.csv", "a,b\nc,d\n"))

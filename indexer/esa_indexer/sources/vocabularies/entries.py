@@ -68,7 +68,9 @@ def _open(read: Reader, paths: Sequence[Path], options: ReadOptions) -> Source:
         for first in firsts:
             yield Batch(partial(list, records[first : first + _ENTRIES_PER_BATCH]), path.stat().st_size // len(firsts))
 
-    return file_source(printable(plain_name(path).stem), paths, batches, language=language, is_vocabulary=True, place=path.resolve())
+    return file_source(
+        printable(plain_name(path).stem), paths, batches, language=language, is_vocabulary=True, place=path.resolve()
+    )
 
 
 def tag_language(tag: str | None) -> str | None:
@@ -107,7 +109,11 @@ def _records(entries: Entries, language: str | None) -> Iterator[Record]:
             continue
         title, *others = dict.fromkeys(labels[uri] + _texts(entry.alternative, language))
         broader, related = (sorted((own & titles.keys()) - {uri}) for own in (entry.broader, entry.related))
-        metadata = {"broader": {one: titles[one] for one in broader}, "related": {one: titles[one] for one in related}, "notation": entry.notation}
+        metadata = {
+            "broader": {one: titles[one] for one in broader},
+            "related": {one: titles[one] for one in related},
+            "notation": entry.notation,
+        }
         yield Document(
             title,
             "\n".join([title, *_texts(entry.notes, language)]),

@@ -25,6 +25,8 @@ from esa_indexer.sources.documents.records import clean_key, split_names
 from esa_indexer.sources.source import BATCH_BYTES, Batch, Record, Source
 
 SUBJECT_NAMES = "subjects", "subjecturis", "labels", "tags", "concepts", "keywords", "subject", "label", "tag"
+EXAMPLE_CHARACTERS = 3_000
+"""A paper's opening tells of its subjects. All of it would make them answer to any word."""
 _BRACKETED = re.compile(r"(?:<[^<>\s]+>\s*)+")
 _NAMED_UNKNOWN = 10
 
@@ -152,7 +154,7 @@ def with_examples(
     texts: defaultdict[int, list[str]] = defaultdict(list)
     for text, subjects in examples:
         for number in finder.find(subjects):
-            texts[id(documents[number])].append(text)
+            texts[id(documents[number])].append(text[:EXAMPLE_CHARACTERS])
     if not texts:
         raise SourceError(f"No example has a subject of the vocabulary. {' '.join(finder.notes())}".strip())
 

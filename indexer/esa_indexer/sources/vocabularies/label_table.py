@@ -52,6 +52,8 @@ def is_label_table(path: Path, options: ReadOptions) -> bool:
     names, rows = header.names, table.head_below(header)
     if (label := _label_column(names, options.language)) is None or find_column(names, TITLE_NAMES) is not None:
         return False
+    if find_column(names, (*TEXT_NAMES, *SUMMARY_NAMES)) is None:
+        return True
     labels = [label_key(row.cell(names.index(label))) for row in rows]
     are_distinct = len(set(labels)) > 0.9 * len(labels) and not holds_numbers(rows, names.index(label))
     has_prose = find_column(names, TEXT_NAMES) is not None
