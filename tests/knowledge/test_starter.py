@@ -28,7 +28,8 @@ def test_a_word_that_names_nothing_gets_only_guesses(word):
 
 
 def test_a_word_sense_gives_way_to_the_article_on_it():
-    assert [one.title for one in ESA().concepts("The cat sleeps on the sofa", min_weight=0.4)] == ["Cat", "Couch"]
+    found = ESA().concepts("The cat is on the sofa", min_weight=0.3)
+    assert [(one.title, one.source) for one in found] == [("Cat", "wikipedia"), ("Couch", "wikipedia")]
 
 
 def test_the_environment_names_the_default_index(small_index, monkeypatch):

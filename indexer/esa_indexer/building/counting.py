@@ -39,7 +39,7 @@ def job_name(sources: Sequence[Source], rules: Sequence[Rules], language: str, o
     files = [*(file for source in sources for file in source.files), *options.pages]
     if not all(file.is_file() for file in files):
         return None
-    job = [*map(file_stamp, files)], [own.for_counting for own in rules], language, options, Stemmer.version()
+    job = [*map(file_stamp, files)], [own.articles_only for own in rules], language, options, Stemmer.version()
     digest = hashlib.sha256(ascii(job).encode())
     for module in sorted(Path(__file__).parents[1].rglob("*.py")):
         digest.update(module.read_bytes())
@@ -70,7 +70,7 @@ def count_sources(
                 # A batch of size 0 may count skipped files, which the job's name does not cover, so it is redone.
                 if not batch.size or read_arrays(path) is None:
                     in_flight.append((path, batch.size))
-                    yield ShardTask(batch, analysis, *own_rules.for_counting)
+                    yield ShardTask(batch, analysis, own_rules.articles_only)
                 else:
                     advance(batch.size)
 

@@ -64,7 +64,7 @@ def _shard_bytes(source: Source, rules: Rules, analysis: Analysis) -> tuple[int,
     read = counted = 0
     try:
         for batch in islice(source.batches(), SAMPLE_BATCHES):
-            arrays = count_shard(ShardTask(batch, analysis, *rules.for_counting))
+            arrays = count_shard(ShardTask(batch, analysis, rules.articles_only))
             counted += sum(array.nbytes for array in arrays.values())
             read += batch.size
     finally:

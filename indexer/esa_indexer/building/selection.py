@@ -13,12 +13,12 @@ import Stemmer
 from esa_indexer.base.errors import BuildError, InputError, SourceError
 from esa_indexer.base.rows import Array, starts_of
 from esa_indexer.building.link_graph import LinkResolver
-from esa_indexer.building.shard import Shard
+from esa_indexer.building.shard import STUB_WORDS, Shard
 from esa_indexer.building.wiki_detection import mark_wikis
 from esa_indexer.sources.skipped import SkippedFile, list_causes
 from esa_indexer.sources.source import Source
 
-WIKI_MIN_WORDS = 100
+WIKI_MIN_WORDS = STUB_WORDS
 WIKI_MIN_LINKS = 5
 WIKI_MIN_DF = 3
 WIKI_MAX_CONCEPTS = 250_000
@@ -31,11 +31,6 @@ class Rules(NamedTuple):
     articles_only: bool
     min_words: int
     min_links: int
-
-    @property
-    def for_counting(self) -> tuple[bool, int]:
-        """What a shard depends on. Most changes of `min_words` leave it as it is, so that a build can resume."""
-        return self.articles_only, WIKI_MIN_WORDS * (self.min_words >= WIKI_MIN_WORDS)
 
 
 class ShardFile(NamedTuple):

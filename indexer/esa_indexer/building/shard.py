@@ -29,6 +29,7 @@ from esa_indexer.sources.source import Batch, Redirect
 
 COUNTED_FIELDS = (TEXT, TITLE, LEAD)
 REDIRECTS = "redirect_titles"
+STUB_WORDS = 100
 REDIRECT_USES = 2
 """A redirect counts as this many links with its title."""
 _COUNTER_BYTES = 400 << 20
@@ -50,8 +51,6 @@ class ShardTask:
     batch: Batch
     analysis: Analysis
     articles_only: bool
-    stub_words: int
-    """A document with fewer words will be dropped, so its names are not looked for."""
 
 
 class Shard:
@@ -138,8 +137,8 @@ def count_shard(task: ShardTask) -> dict[str, Array]:
 
     text_rows = rows.between(0, len(candidates))
     word_counts = text_rows.sums(text_rows.values)
-    are_kept = (word_counts >= task.stub_words).tolist()
-    name_column = [_names(one, language) if kept else "" for one, kept in zip(candidates, are_kept, strict=True)]
+    are_stubs = (word_counts < STUB_WORDS * task.articles_only).tolist()
+    name_column = [_names(one, language, is_stub) for one, is_stub in zip(candidates, are_stubs, strict=True)]
     stats = {
         "dropped": dropped,
         "skipped_files": skipped_files,
@@ -174,8 +173,9 @@ def count_shard(task: ShardTask) -> dict[str, Array]:
     }
 
 
-def _names(document: Document, language: str) -> str:
-    is_prose = document.lead is None
+def _names(document: Document, language: str, is_stub: bool) -> str:
+    """Most of a wiki's pages are stubs that will be dropped, so their text is not searched for names."""
+    is_prose = document.lead is None and not is_stub
     found = own_names(document.title, document.text, language) if is_prose else {}
     return encode_names({**document.names, **found} if document.names else found)
 

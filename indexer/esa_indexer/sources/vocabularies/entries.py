@@ -30,7 +30,7 @@ class Label(NamedTuple):
 
 
 @dataclass
-class Entry:
+class VocabularyEntry:
     preferred: list[Label] = field(default_factory=list)
     alternative: list[Label] = field(default_factory=list)
     notes: list[Label] = field(default_factory=list)
@@ -40,7 +40,7 @@ class Entry:
     is_obsolete: bool = False
 
 
-Entries = dict[str, Entry]
+Entries = dict[str, VocabularyEntry]
 """By URI."""
 Reader = Callable[[Path, ReadOptions], Entries]
 

@@ -22,7 +22,7 @@ from esa_indexer.sources.formats import FileHead
 from esa_indexer.sources.keys import repeated_key
 from esa_indexer.sources.registry import format_of_named_file
 from esa_indexer.sources.source import ReadOptions, Source
-from esa_indexer.sources.vocabularies.entries import Entries, Entry, Label, vocabulary_format
+from esa_indexer.sources.vocabularies.entries import Entries, Label, VocabularyEntry, vocabulary_format
 
 _LABELS = "preflabel", "preferredlabel", "preferredterm", "label", "labels"
 _IDS = "uri", "concepturi", "id", "key", "code"
@@ -42,7 +42,8 @@ class _LabelHeader(TextColumns):
 
 def is_label_table(path: Path, options: ReadOptions) -> bool:
     """Whether a table plainly is one. Texts with their classes have a column `label` too, but its values repeat."""
-    if options.keeps_all or options.keep or options.group_by or options.title_column or options.text_column:
+    chosen = {*options.chosen_columns(), *options.earlier_columns}
+    if options.keeps_all or not chosen.isdisjoint(("keep", "group_by", "title_column", "text_column")):
         return False
     try:
         with open_table(path, options, _LabelHeader()) as table:
@@ -83,7 +84,7 @@ def read_labels(path: Path, options: ReadOptions) -> Entries:
     if not (has_table_suffix(path) or options.delimiter or options.title_column):
         with open_text(path, options.encoding) as file:
             lines = filter(None, map(clean_key, file.read().split("\n")[bool(options.header) :]))
-            return {line: Entry([Label(line)]) for line in lines}
+            return {line: VocabularyEntry([Label(line)]) for line in lines}
     expected = _LabelHeader(options.title_column)
     with open_table(path, options, expected) as table:
         return _entries(table, table.read_header(expected, options.header), options)
@@ -121,7 +122,7 @@ def _entries(table: Table, header: Header, options: ReadOptions) -> Entries:
         id = clean_key(row.cell(ids[0]).strip("<>")) if ids else None
         if id in entries:
             raise repeated_key(id, table.label)
-        entry = entries.setdefault(id or clean_key(row.cell(label_at)) or f"row {row.number}", Entry())
+        entry = entries.setdefault(id or clean_key(row.cell(label_at)) or f"row {row.number}", VocabularyEntry())
         entry.preferred.append(Label(row.cell(label_at)))
         entry.alternative += (Label(one) for at in synonyms for one in split_names(row.cell(at), not table.is_records))
         entry.notes += (Label(row.cell(at)) for at in notes)

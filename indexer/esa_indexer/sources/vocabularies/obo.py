@@ -6,7 +6,7 @@ from pathlib import Path
 from esa_indexer.base.errors import SourceError
 from esa_indexer.io.cells import shorten
 from esa_indexer.sources.source import ReadOptions
-from esa_indexer.sources.vocabularies.entries import Entries, Entry, Label, vocabulary_format, whole_text
+from esa_indexer.sources.vocabularies.entries import Entries, Label, VocabularyEntry, vocabulary_format, whole_text
 
 _PURL = "http://purl.obolibrary.org/obo/"
 _QUOTED = re.compile(r'"((?:[^"\\]|\\.)*+)"? *(\w*)')
@@ -21,7 +21,7 @@ def read_obo(path: Path, options: ReadOptions) -> Entries:
     entry = None
     for number, line in enumerate(map(str.strip, whole_text(path, options).split("\n")), 1):
         if line.startswith("["):
-            entry = Entry() if line.lower().startswith("[term]") else None
+            entry = VocabularyEntry() if line.lower().startswith("[term]") else None
         elif line and not line.startswith("!"):
             try:
                 clause = parse_tag_line(line)
@@ -43,7 +43,7 @@ def _label(value: str) -> Label:
     return Label(_ESCAPE.sub(lambda escape: " " if escape[1] in "nWt" else escape[1], value))
 
 
-def _add(entry: Entry, tag: str, value: str) -> None:
+def _add(entry: VocabularyEntry, tag: str, value: str) -> None:
     match tag:
         case "name":
             entry.preferred.append(_label(value))

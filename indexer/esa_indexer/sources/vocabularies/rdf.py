@@ -10,7 +10,14 @@ from esa_indexer.base.errors import SourceError
 from esa_indexer.io.compression import suffix_of
 from esa_indexer.sources.formats import FileHead
 from esa_indexer.sources.source import ReadOptions
-from esa_indexer.sources.vocabularies.entries import Entries, Entry, Label, tag_language, vocabulary_format, whole_text
+from esa_indexer.sources.vocabularies.entries import (
+    Entries,
+    Label,
+    VocabularyEntry,
+    tag_language,
+    vocabulary_format,
+    whole_text,
+)
 
 _RDF, _RDFS = "http://www.w3.org/1999/02/22-rdf-syntax-ns#", "http://www.w3.org/2000/01/rdf-schema#"
 _SKOS, _XL = "http://www.w3.org/2004/02/skos/core#", "http://www.w3.org/2008/05/skos-xl#"
@@ -140,7 +147,7 @@ def _is_class(node: Any, facts: dict[str, list[Any]]) -> bool:
     return not is_built_in and not _types(facts).isdisjoint({f"{_OWL}Class", f"{_RDFS}Class", f"{_OWL}DeprecatedClass"})
 
 
-def _entry(facts: dict[str, list[Any]], graph: Graph) -> Entry:
+def _entry(facts: dict[str, list[Any]], graph: Graph) -> VocabularyEntry:
     from pyoxigraph import Literal
 
     def labels(*predicates: str) -> list[Label]:
@@ -154,7 +161,7 @@ def _entry(facts: dict[str, list[Any]], graph: Graph) -> Entry:
 
     broader = {_uri(node) for name in (f"{_SKOS}broader", _SUBCLASS) for node in facts[name]}
     is_deprecated = any(value.value.lower() in ("true", "1") for value in facts[f"{_OWL}deprecated"])
-    return Entry(
+    return VocabularyEntry(
         preferred=labels(*_PREFERRED) or labels(_LABEL),
         alternative=labels(*_ALTERNATIVE, _LABEL),
         notes=labels(*_NOTES),

@@ -6,7 +6,7 @@ from pathlib import Path
 from esa_indexer.base.errors import SourceError
 from esa_indexer.io.cells import shorten
 from esa_indexer.sources.source import ReadOptions
-from esa_indexer.sources.vocabularies.entries import Entries, Entry, Label, vocabulary_format, whole_text
+from esa_indexer.sources.vocabularies.entries import Entries, Label, VocabularyEntry, vocabulary_format, whole_text
 
 _SUBJECT = re.compile(r"<([A-Za-z][\w+.-]*:[^<>\s]+)> *\t([^\t]*)(?:\t([^\t]*))?\s*")
 
@@ -16,7 +16,7 @@ def read_subjects(path: Path, options: ReadOptions) -> Entries:
     for number, line in enumerate(whole_text(path, options).split("\n"), 1):
         if subject := _SUBJECT.fullmatch(line.lstrip()):
             uri, label, notation = subject.groups("")
-            entry = entries.setdefault(uri, Entry(notation=notation.strip() or None))
+            entry = entries.setdefault(uri, VocabularyEntry(notation=notation.strip() or None))
             (entry.alternative if entry.preferred else entry.preferred).append(Label(label))
         elif line.strip():
             raise SourceError(f"{path}, line {number} is no subject: {shorten(line)}. Give <URI>, a tab and a label.")
