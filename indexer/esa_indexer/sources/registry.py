@@ -40,4 +40,6 @@ def format_of(head: FileHead) -> Format | None:
 def format_of_named_file(head: FileHead, options: ReadOptions) -> Format | None:
     """A file that the user names is also a table if it has a table's header, whatever its suffix."""
     found = format_of(head)
+    if found is vocabularies.SUBJECT_LIST and (options.title_column or options.text_column):
+        return tables.TABLE
     return tables.TABLE if found in (None, plain_text.PLAIN_TEXT) and tables.has_header(head, options) else found

@@ -175,6 +175,26 @@ def test_annifs_list(save):
     ]
 
 
+@pytest.mark.parametrize("title", ["", "Subjects{0}\r\n{0}\r\n"])
+@pytest.mark.parametrize("quote", ["", '"'])
+@pytest.mark.parametrize(("name", "separator"), [("a.tsv", "\t"), ("a.csv", ","), ("a.csv", ";")])
+def test_annifs_list_as_a_spreadsheet_saves_it(save, name, separator, quote, title):
+    rows = f'{quote}<a:1>{quote}{separator}"jazz, free"\r\n{quote}<a:2>{quote}{separator}{quote}folk{quote}\r\n'
+    found = read(save(name, title.format(separator) + rows))
+    assert [(one.key, one.title) for one in found] == [("a:1", "jazz, free"), ("a:2", "folk")]
+
+
+def test_a_label_that_has_lost_its_quotes_is_not_cut(save):
+    with pytest.raises(SourceError, match="line 2 is no subject"):
+        read(save("a.csv", "<a:1>,folk\n<a:2>,jazz, free\n<a:3>,rock\n"))
+
+
+def test_chosen_columns_make_a_list_of_uris_a_table(save):
+    path = save("a.tsv", "<a:1>\tJazz\tMusic that swings\n<a:2>\tFolk\tSongs of the people\n")
+    found = read(path, title_column="2", text_column="3")
+    assert [(one.title, one.text) for one in found] == [("Jazz", "Music that swings"), ("Folk", "Songs of the people")]
+
+
 XML = '<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns:s="http://www.w3.org/2004/02/skos/core#">'
 
 

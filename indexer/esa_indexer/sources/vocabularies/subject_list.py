@@ -1,32 +1,45 @@
-"""Annif's list of subjects: on each line a URI in angle brackets, a tab, a label, and perhaps a tab and a notation."""
+"""Annif's list of subjects: on each line a URI in angle brackets, a label, and perhaps a notation."""
 
+import logging
 import re
+from itertools import dropwhile
 from pathlib import Path
 
 from esa_indexer.base.errors import SourceError
 from esa_indexer.io.cells import shorten
+from esa_indexer.io.rows import usual_width
+from esa_indexer.io.table import open_table
 from esa_indexer.sources.source import ReadOptions
-from esa_indexer.sources.vocabularies.entries import Entries, Label, VocabularyEntry, vocabulary_format, whole_text
+from esa_indexer.sources.vocabularies.entries import Entries, Label, VocabularyEntry, vocabulary_format
 
-_SUBJECT = re.compile(r"<([A-Za-z][\w+.-]*:[^<>\s]+)> *\t([^\t]*)(?:\t([^\t]*))?\s*")
+logger = logging.getLogger(__name__)
+
+_URI = re.compile(r"<([A-Za-z][\w+.-]*:[^<>\s]+)>")
+# Titles may stand above, but no header: that makes it a table like any other.
+_OPENING = re.compile(rf'(?:[^\t,;\r\n]*[\t,;]*(?:\r\n|\r(?!\n)|\n)){{0,5}}"?{_URI.pattern}"? *[\t,;]')
 
 
 def read_subjects(path: Path, options: ReadOptions) -> Entries:
     entries: Entries = {}
-    for number, line in enumerate(whole_text(path, options).split("\n"), 1):
-        if subject := _SUBJECT.fullmatch(line.lstrip()):
-            uri, label, notation = subject.groups("")
-            entry = entries.setdefault(uri, VocabularyEntry(notation=notation.strip() or None))
-            (entry.alternative if entry.preferred else entry.preferred).append(Label(label))
-        elif line.strip():
-            raise SourceError(f"{path}, line {number} is no subject: {shorten(line)}. Give <URI>, a tab and a label.")
+    with open_table(path, options) as table:
+        # Between commas, a cell more than others have is the rest of a label that has lost its quotes.
+        width = 3 if table.delimiter == "\t" else min(3, usual_width(table.head))
+        for row in dropwhile(lambda row: row.filled == 1 and not _URI.fullmatch(row.cell(0)), table):
+            uri = _URI.fullmatch(row.cell(0))
+            if not uri or len(row.cells) < 2 or any(row.cells[width:]):
+                raise SourceError(
+                    f"{table.place} {row.number} is no subject: {shorten(' '.join(row.cells))}. "
+                    "Give <URI>, a tab and a label."
+                )
+            if not entries and row != table.head[0]:
+                logger.warning("%s: the rows above line %d are not read.", path, row.number)
+            entry = entries.setdefault(uri[1], VocabularyEntry(notation=row.cell(2) or None))
+            (entry.alternative if entry.preferred else entry.preferred).append(Label(row.cell(1)))
     return entries
 
 
 SUBJECT_LIST = vocabulary_format(
     read_subjects,
     name="Annif's list of subjects",
-    signature=lambda head: (
-        head.suffix in (".tsv", ".txt") and _SUBJECT.fullmatch(head.ascii.splitlines()[0] if head.ascii else "")
-    ),
+    signature=lambda head: head.suffix in (".tsv", ".csv", ".txt") and _OPENING.match(head.ascii),
 )
