@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from esa_indexer.base.errors import InputError
-from esa_indexer.base.rows import Array, Rows, from_entries
+from esa_indexer.base.rows import Array, Rows, from_entries, starts_of
 from esa_indexer.index.columns import KEY, METADATA, SOURCE
 from esa_indexer.index.metadata import decode_metadata
 from esa_search.knowledge.knowledge_base import KnowledgeBase
@@ -64,7 +64,7 @@ class Hierarchy:
             sizes.append(len(best))
             ids += best
             weights += best.values()
-        return Rows(np.cumsum([0, *sizes]), np.array(ids, np.int64), np.array(weights))
+        return Rows(starts_of(sizes), np.array(ids, np.int64), np.array(weights))
 
     def _number_from(self, concepts: Array, below: Rows) -> None:
         level = 0

@@ -42,11 +42,8 @@ class ConceptRanker:
     """Safe to share between threads."""
 
     def __init__(self, interpreter: Interpreter, threads: int, model: Model | None = None) -> None:
-        self.interpreter, self._threads, self.model = (
-            interpreter,
-            threads,
-            model or model_for(interpreter.knowledge.index.notes),
-        )
+        self.interpreter, self._threads = interpreter, threads
+        self.model = model or model_for(interpreter.knowledge.index.notes)
         self._finder: CandidateFinder | None = None
         self._hierarchy: Hierarchy | None = None
 

@@ -76,6 +76,11 @@ class Table:
         """The first rows of data."""
         return [row for row in self.head if row.number >= header.start]
 
+    def rows_below(self, header: Header) -> Iterator[Row]:
+        """All rows of data. The header may recur among them, as where exports were joined, and is left out."""
+        rows = chain.from_iterable(block.rows() for block in self.blocks(header.start, len(header.names)))
+        return (row for row in rows if not header.row or row.cells != header.row.cells)
+
     def position(self, header: Header, name: str, keyword: str) -> int:
         """Find a column by name. `keyword` is the option that chooses it."""
         found = find_column(header.names, [name])

@@ -79,10 +79,8 @@ def _from_table(path: Path, options: FileOptions) -> Iterator[Example]:
         if not (columns := (["1"], "2") if is_annifs else _columns(header.names)):
             raise SourceError(f"{path} needs the columns `text` and `subjects`. It has {list_columns(header.names)}.")
         texts, subjects = [*map(header.names.index, columns[0])], header.names.index(columns[1])
-        for block in table.blocks(header.start, len(header.names)):
-            for row in block.rows():
-                if not header.row or row.cells != header.row.cells:
-                    yield Example("\n\n".join(filter(None, map(row.cell, texts))), _subjects(row.cell(subjects)))
+        for row in table.rows_below(header):
+            yield Example("\n\n".join(filter(None, map(row.cell, texts))), _subjects(row.cell(subjects)))
 
 
 def _from_row(row: Any) -> Example:

@@ -116,9 +116,7 @@ def _entries(table: Table, header: Header, options: ReadOptions) -> Entries:
     synonyms, parents = positions([options.alias_column], "alias_column", _SYNONYMS), positions([], "", _PARENTS)
     notes, notations = positions(named_text_columns(options), "text_column", _NOTES), positions([], "", ["notation"])
     entries: Entries = {}
-    for row in (row for block in table.blocks(header.start, len(names)) for row in block.rows()):
-        if header.row and row.cells == header.row.cells:
-            continue
+    for row in table.rows_below(header):
         id = clean_key(row.cell(ids[0]).strip("<>")) if ids else None
         if id in entries:
             raise repeated_key(id, table.label)
