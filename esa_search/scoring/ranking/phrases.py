@@ -34,7 +34,7 @@ def find_phrases(words: Rows, table: NameTable) -> Rows:
     starts = np.zeros(words.row_count + 1, np.int64)
     room = len(words.ids) + MOST_WORDS
     while True:
-        phrases = np.empty(room, PHRASE)
+        phrases = np.zeros(room, PHRASE)
         if _find(words.starts, words.values, table[:4], starts, phrases, steps=20 * len(words.ids)):
             return Rows(starts, phrases[: starts[-1]], phrases[: starts[-1]])
         room *= 4
