@@ -189,6 +189,13 @@ def test_a_label_that_has_lost_its_quotes_is_not_cut(save):
         read(save("a.csv", "<a:1>,folk\n<a:2>,jazz, free\n<a:3>,rock\n"))
 
 
+def test_annifs_list_has_the_limit_of_a_vocabulary(save, monkeypatch):
+    monkeypatch.setattr("esa_indexer.sources.vocabularies.entries.LONGEST_VOCABULARY", 22)
+    assert len(read(save("a.tsv", "<a:1>\tfolk\n<a:2>\tjazz\n"))) == 2
+    with pytest.raises(SourceError, match="over 22 characters"):
+        read(save("b.tsv", "<a:1>\tfolk\n<a:2>\tblues\n"))
+
+
 def test_chosen_columns_make_a_list_of_uris_a_table(save):
     path = save("a.tsv", "<a:1>\tJazz\tMusic that swings\n<a:2>\tFolk\tSongs of the people\n")
     found = read(path, title_column="2", text_column="3")

@@ -52,9 +52,13 @@ def vocabulary_format(read: Reader, **traits: Any) -> DumpFormat:
 def whole_text(path: Path, options: ReadOptions) -> str:
     with open_text(path, options.encoding) as file:
         text = file.read(LONGEST_VOCABULARY + 1)
-    if len(text) > LONGEST_VOCABULARY:
-        raise SourceError(f"{path} has over {LONGEST_VOCABULARY:,} characters. Export only the labels that you need.")
+    check_length(path, len(text))
     return text
+
+
+def check_length(path: Path, characters: int) -> None:
+    if characters > LONGEST_VOCABULARY:
+        raise SourceError(f"{path} has over {LONGEST_VOCABULARY:,} characters. Export only the labels that you need.")
 
 
 def _open(read: Reader, paths: Sequence[Path], options: ReadOptions) -> Source:

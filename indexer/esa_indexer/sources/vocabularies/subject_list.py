@@ -10,7 +10,7 @@ from esa_indexer.io.cells import shorten
 from esa_indexer.io.rows import usual_width
 from esa_indexer.io.table import open_table
 from esa_indexer.sources.source import ReadOptions
-from esa_indexer.sources.vocabularies.entries import Entries, Label, VocabularyEntry, vocabulary_format
+from esa_indexer.sources.vocabularies.entries import Entries, Label, VocabularyEntry, check_length, vocabulary_format
 
 logger = logging.getLogger(__name__)
 
@@ -21,10 +21,13 @@ _OPENING = re.compile(rf'(?:[^\t,;\r\n]*[\t,;]*(?:\r\n|\r(?!\n)|\n)){{0,5}}"?{_U
 
 def read_subjects(path: Path, options: ReadOptions) -> Entries:
     entries: Entries = {}
+    characters = 0
     with open_table(path, options) as table:
         # Between commas, a cell more than others have is the rest of a label that has lost its quotes.
         width = 3 if table.delimiter == "\t" else min(3, usual_width(table.head))
         for row in dropwhile(lambda row: row.filled == 1 and not _URI.fullmatch(row.cell(0)), table):
+            characters += sum(map(len, row.cells)) + len(row.cells)
+            check_length(path, characters)
             uri = _URI.fullmatch(row.cell(0))
             if not uri or len(row.cells) < 2 or any(row.cells[width:]):
                 raise SourceError(
