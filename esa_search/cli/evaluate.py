@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from esa_indexer.base.errors import SourceError
 from esa_search.cli.language import name_mismatch
 from esa_search.cli.opening import open_esa
 from esa_search.cli.options import (
@@ -75,7 +76,8 @@ def command(
       esa evaluate men.tsv --recipe default --recipe paper --plot men.png
       esa evaluate labelled.csv --index subjects -k 5
     """
-    if not (text_column or score_column) and all(_has_subjects(file, reading) for file in files):
+    may_be_tagging = not (text_column or score_column) and all(Path(file).is_file() for file in files)
+    if may_be_tagging and all(_has_subjects(file, reading) for file in files):
         if plot:
             raise click.UsageError("--plot is for pairs with scores, not for tagging.")
         opened = [open_esa(recipe=recipe, **opening) for recipe in recipes]
@@ -87,7 +89,14 @@ def command(
 
     if plot:
         check_plot_file(plot)
-    sets = read_judgements(files, text_column=text_column, score_column=score_column, **reading)
+    try:
+        sets = read_judgements(files, text_column=text_column, score_column=score_column, **reading)
+    except SourceError as error:
+        if not may_be_tagging:
+            raise
+        raise SourceError(
+            f"{error}\nTo measure tagging instead, each file needs the columns 'text' and 'subjects'."
+        ) from error
     opened = [open_esa(recipe=recipe, **opening) for recipe in recipes]
     grid = [[evaluate(esa, one.pairs, one.scores, resamples) for esa in opened] for one in sets]
     names = [str(esa.recipe) for esa in opened]
@@ -110,7 +119,7 @@ def _has_subjects(file: str, reading: dict[str, Any]) -> bool:
     from esa_indexer.io.file_options import FileOptions
     from esa_indexer.sources.vocabularies.examples import has_examples
 
-    return Path(file).is_file() and has_examples(Path(file), FileOptions(**reading))
+    return has_examples(Path(file), FileOptions(**reading))
 
 
 def _evaluate_tagging(files: tuple[str, ...], opened: list[ESA], as_json: bool, **options: Any) -> None:

@@ -178,6 +178,13 @@ def test_the_measures(save):
     assert "F1@5" in run("evaluate", name, "--index", "index").stdout
 
 
+@pytest.mark.parametrize("rows", ["text\nA cat purrs\n", "id,text\n1,A cat purrs\n", "text,topic\nA cat purrs,Cats\n"])
+def test_texts_without_subjects_are_told_the_columns_for_tagging(save, rows):
+    shown = run("evaluate", save("e.csv", rows))
+    assert shown.exit_code and "columns 'text' and 'subjects'" in shown.stderr
+    assert "tagging" not in run("evaluate", "e.csv", "--score-column", "gold").stderr
+
+
 def test_a_long_list_of_labels_goes_on_without_unknown_ones(small_esa, caplog):
     labels = ["zzz", "cat", "dog", "bank", "river", "computer", "cheese", "jet", "qqq", "car"]
     with caplog.at_level(logging.WARNING):
