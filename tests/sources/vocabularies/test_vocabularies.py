@@ -167,6 +167,13 @@ def test_an_ontology_is_the_same_in_owl_and_obo(save):
     assert (heart.aliases, heart.links, heart.text) == (["cor"], [("organ", "")], 'heart\nIt pumps "blood".\nmuscle')
 
 
+def test_obo_values_are_read_whole(save):
+    more = '[Term]\nid: X:4\nname: valve\nsynonym: "Oh ! la valve" EXACT [] ! French\nbroad_synonym: "flap" []\n'
+    valve = read(save("a.obo", f"{OBO_FORM}{more}relationship: BFO:0000050 X:2\n"))[-1]
+    assert (valve.aliases, valve.text) == (["Oh ! la valve"], "valve\nflap")
+    assert [*valve.metadata["broader"].values()] == ["heart"]
+
+
 def test_annifs_list(save):
     path = save("subjects.tsv", '<http://a.example/1>\t"Big" bands\t78.8\r\n\r\n<urn:x:2>\tjazz\r\n')
     assert [(one.key, one.title, one.url, one.metadata) for one in read(path)] == [
@@ -182,6 +189,13 @@ def test_annifs_list_as_a_spreadsheet_saves_it(save, name, separator, quote, tit
     rows = f'{quote}<a:1>{quote}{separator}"jazz, free"\r\n{quote}<a:2>{quote}{separator}{quote}folk{quote}\r\n'
     found = read(save(name, title.format(separator) + rows))
     assert [(one.key, one.title) for one in found] == [("a:1", "jazz, free"), ("a:2", "folk")]
+
+
+@pytest.mark.parametrize("labels", [("jazz", "folk"), ("ジャズ", "民謡"), ('"jazz, free"', "folk")])
+@pytest.mark.parametrize(("name", "separator"), [("a.tsv", "\t"), ("a.csv", ","), ("a.csv", ";")])
+def test_annifs_list_with_its_columns_swapped(save, name, separator, labels):
+    found = read(save(name, f"{labels[0]}{separator}<a:1>\r\n{labels[1]}{separator}<a:2>"))
+    assert [(one.key, one.title) for one in found] == [("a:1", labels[0].strip('"')), ("a:2", labels[1])]
 
 
 def test_a_label_that_has_lost_its_quotes_is_not_cut(save):
@@ -212,7 +226,12 @@ XML = '<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns:s=
         ("a.rdf", f'<?xml version="1.0"?>\n{XML}\n<s:Concept>\n</rdf:RDF>', "line 4 is not valid XML"),
         ("a.jsonld", '[\n{"@id": "a:b"},\n{oops}]', "line 3 is not valid JSON-LD"),
         ("a.obo", "[Term]\nid: X:1\nname heart\n", "line 3 is not valid OBO"),
+        ("a.obo", '[Term]\nid: X:1\nname: a\ndef: "Cut sh', "line 4 .* quotation mark"),
+        ("a.obo", "[Term]\nid: X:1\nname: a\n\nid: X:2\nname: b\n", "line 5 .* Begin each term"),
+        ("a.obo", "[Term]\nid: X:1\nname: a\n[Term]\nname: b\n", "line 5 .* Begin each term"),
+        ("a.obo", "[Term]\nid: X:1\nname: a\n[Term\nid: X:2\nname: b\n", "line 4 is not valid OBO"),
         ("a.tsv", "<a:1>\tone\ntwo\n", "line 2 is no subject"),
+        ("a.tsv", "one\t<a:1>\nAn example\t<a:1> <a:2>\n", "line 2 is no subject.*a label, a tab and one <URI>"),
         ("a.ttl", f"{PREFIXES}:me :knows :you .", "is no vocabulary"),
         ("a.owl", '<Ontology xmlns="http://www.w3.org/2002/07/owl#">\n<Declaration/></Ontology>', "is OWL/XML"),
         ("a.rdf", f'<!DOCTYPE r [<!ENTITY a "x"><!ENTITY b "&a;&a;">]>{XML}</rdf:RDF>', "XML entity"),

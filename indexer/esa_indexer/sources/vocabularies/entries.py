@@ -19,6 +19,8 @@ from esa_indexer.sources.source import Batch, ReadOptions, Record, Skipped, Sour
 
 LONGEST_VOCABULARY = 500_000_000
 """In characters. It is read whole, since any entry may refer to any other."""
+PART_OF = "http://purl.obolibrary.org/obo/BFO_0000050"
+"""The one relation of an ontology, besides that to a superclass, that makes an entry broader."""
 _ENTRIES_PER_BATCH = 10_000
 _ENGLISH_SHARE = 0.9
 """English is taken if it labels this share of what the fullest language does."""

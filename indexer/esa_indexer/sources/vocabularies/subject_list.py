@@ -1,4 +1,7 @@
-"""Annif's list of subjects: on each line a URI in angle brackets, a label, and perhaps a notation."""
+"""Annif's list of subjects: on each line a URI in angle brackets, a label, and perhaps a notation.
+
+The first two may be swapped.
+"""
 
 import logging
 import re
@@ -16,7 +19,10 @@ logger = logging.getLogger(__name__)
 
 _URI = re.compile(r"<([A-Za-z][\w+.-]*:[^<>\s]+)>")
 # Titles may stand above, but no header: that makes it a table like any other.
-_OPENING = re.compile(rf'(?:[^\t,;\r\n]*[\t,;]*(?:\r\n|\r(?!\n)|\n)){{0,5}}"?{_URI.pattern}"? *[\t,;]')
+_TITLES = r"(?:[^\t,;\r\n]*[\t,;]*(?:\r\n|\r(?!\n)|\n)){0,5}"
+_URI_CELL = rf'"?{_URI.pattern}"? *'
+_LABEL_CELL = r'(?:[^\t\r\n]*\t|(?:"[^\r\n]*"|[^,\r\n]*),|(?:"[^\r\n]*"|[^;\r\n]*);)'
+_OPENING = re.compile(rf"{_TITLES}(?:{_URI_CELL}[\t,;]|{_LABEL_CELL}{_URI_CELL}(?:[\t,;\r\n]|\Z))")
 
 
 def read_subjects(path: Path, options: ReadOptions) -> Entries:
@@ -25,19 +31,20 @@ def read_subjects(path: Path, options: ReadOptions) -> Entries:
     with open_table(path, options) as table:
         # Between commas, a cell more than others have is the rest of a label that has lost its quotes.
         width = 3 if table.delimiter == "\t" else min(3, usual_width(table.head))
-        for row in dropwhile(lambda row: row.filled == 1 and not _URI.fullmatch(row.cell(0)), table):
+        uri_at = next((at for row in table.head for at in (0, 1) if _URI.fullmatch(row.cell(at))), 0)
+        for row in dropwhile(lambda row: row.filled == 1 and not _URI.fullmatch(row.cell(uri_at)), table):
             characters += sum(map(len, row.cells)) + len(row.cells)
             check_length(path, characters)
-            uri = _URI.fullmatch(row.cell(0))
+            uri = _URI.fullmatch(row.cell(uri_at))
             if not uri or len(row.cells) < 2 or any(row.cells[width:]):
                 raise SourceError(
                     f"{table.place} {row.number} is no subject: {shorten(' '.join(row.cells))}. "
-                    "Give <URI>, a tab and a label."
+                    f"Give {'a label, a tab and one <URI>' if uri_at else '<URI>, a tab and a label'}."
                 )
             if not entries and row != table.head[0]:
                 logger.warning("%s: the rows above line %d are not read.", path, row.number)
             entry = entries.setdefault(uri[1], VocabularyEntry(notation=row.cell(2) or None))
-            (entry.alternative if entry.preferred else entry.preferred).append(Label(row.cell(1)))
+            (entry.alternative if entry.preferred else entry.preferred).append(Label(row.cell(1 - uri_at)))
     return entries
 
 
