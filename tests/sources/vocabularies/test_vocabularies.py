@@ -167,6 +167,63 @@ def test_an_ontology_is_the_same_in_owl_and_obo(save):
     assert (heart.aliases, heart.links, heart.text) == (["cor"], [("organ", "")], 'heart\nIt pumps "blood".\nmuscle')
 
 
+ISO = "<http://purl.org/iso25964/skos-thes#"
+GRAPHS = {
+    "classes beside a few concepts": (
+        ':a a owl:Class ; rdfs:label "A" . :b a rdfs:Class ; skos:prefLabel "B" . :c a :a ; skos:prefLabel "C" .',
+        {"A": [], "B": [], "C": []},
+    ),
+    "the classes of SKOS itself": (
+        'skos:Concept a owl:Class . skos:Collection a owl:Class . :a skos:prefLabel "A" .',
+        {"A": []},
+    ),
+    "classes that have only a name": (
+        ":Hot_dish a owl:Class . :BBQPizzaBase a owl:Class ; rdfs:subClassOf :Hot_dish . :X_01 a owl:Class .",
+        {"Hot dish": [], "BBQ Pizza Base": ["Hot dish"]},
+    ),
+    "a part": (
+        ":Body a owl:Class . :Blood a owl:Class . :Heart a owl:Class ; rdfs:subClassOf "
+        "[ owl:onProperty <http://purl.obolibrary.org/obo/BFO_0000050> ; owl:someValuesFrom :Body ], "
+        "[ owl:onProperty :pumps ; owl:someValuesFrom :Blood ] .",
+        {"Body": [], "Blood": [], "Heart": ["Body"]},
+    ),
+    "ISO 25964": (
+        f':a skos:prefLabel "A" ; {ISO}narrowerPartitive> :c . :b skos:prefLabel "B" ; {ISO}broaderGeneric> :a . '
+        f':c skos:prefLabel "C" . :group a {ISO}ConceptGroup> ; skos:prefLabel "Group" .',
+        {"A": [], "B": ["A"], "C": ["A"]},
+    ),
+    "parents that are left out": (
+        ':a skos:prefLabel "A"@en . :b skos:prefLabel "B"@de ; skos:broader :a, :c . '
+        ':c skos:prefLabel "C"@en ; owl:deprecated true ; skos:broader :b . '
+        ':d skos:prefLabel "D"@en ; skos:broader :c .',
+        {"A": [], "D": ["A"]},
+    ),
+    "a preferred label in another language only": (':a skos:prefLabel "Ding"@de ; rdfs:label "A"@en .', {"A": []}),
+    "a triple as an object": (':a skos:prefLabel "A" ; skos:related <<( :a :b :c )>> .', {"A": []}),
+}
+
+
+@pytest.mark.parametrize("name", GRAPHS)
+def test_what_a_graph_keeps(save, name):
+    text, expected = GRAPHS[name]
+    found = documents(save("a.ttl", PREFIXES + text)).values()
+    assert {one.title: [*one.metadata.get("broader", {}).values()] for one in found} == expected
+
+
+def test_exports_are_known_by_their_content(save):
+    expected, graph = read(save("money.ttl", THESAURUS)), rdflib.Graph().parse(data=THESAURUS)
+    json, xml = graph.serialize(format="json-ld", auto_compact=True), graph.serialize(format="xml")
+    exports = {
+        "skosmos.json": json.replace("/", "\\/"),
+        "protege.owl": json,
+        "commented.xml": xml.replace('<?xml version="1.0" encoding="utf-8"?>', "<!-- An export -->"),
+        "download": f"# An export\n{THESAURUS}",
+        "a.trig": f"{PREFIXES}:graph {{ {THESAURUS.removeprefix(PREFIXES)} }}",
+        "a.nq": graph.serialize(format="nt").replace(" .\n", " <a:graph> .\n"),
+    }
+    assert {name: read(save(name, text)) for name, text in exports.items()} == dict.fromkeys(exports, expected)
+
+
 def test_obo_values_are_read_whole(save):
     more = '[Term]\nid: X:4\nname: valve\nsynonym: "Oh ! la valve" EXACT [] ! French\nbroad_synonym: "flap" []\n'
     valve = read(save("a.obo", f"{OBO_FORM}{more}relationship: BFO:0000050 X:2\n"))[-1]
@@ -224,6 +281,9 @@ XML = '<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns:s=
     [
         ("a.ttl", f"{PREFIXES}:a a skos:Concept\n:b a skos:Concept .", "line 7 is not valid Turtle"),
         ("a.rdf", f'<?xml version="1.0"?>\n{XML}\n<s:Concept>\n</rdf:RDF>', "line 4 is not valid XML"),
+        ("a.rdf", f"{XML}\n<s:Concept>\n<s:note><b/></s:note>\n</s:Concept>\n</rdf:RDF>", "line 3 is not valid RDF"),
+        ("a.owl", "Prefix(:=<http://example.org/>)\nOntology()", "functional or Manchester"),
+        ("a.omn", "Prefix: : <http://example.org/>\nOntology:", "functional or Manchester"),
         ("a.jsonld", '[\n{"@id": "a:b"},\n{oops}]', "line 3 is not valid JSON-LD"),
         ("a.obo", "[Term]\nid: X:1\nname heart\n", "line 3 is not valid OBO"),
         ("a.obo", '[Term]\nid: X:1\nname: a\ndef: "Cut sh', "line 4 .* quotation mark"),

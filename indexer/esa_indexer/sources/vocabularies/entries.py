@@ -1,7 +1,7 @@
 """A vocabulary's entries, whatever its format, and the source that they make."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -106,6 +106,16 @@ def _texts(labels: Iterable[Label], language: str | None) -> list[str]:
     return [*dict.fromkeys(filter(None, (clean_title(label.text) for label in ordered)))]
 
 
+def _ancestors_past_gaps(entry: VocabularyEntry, entries: Entries, kept: Container[str]) -> set[str]:
+    """Its parents, and those of any that is left out, or else its branch would be cut off from the top."""
+    found, waiting = set(entry.broader), [*entry.broader]
+    for uri in waiting:
+        if uri not in kept and uri in entries:
+            waiting += entries[uri].broader - found
+            found |= entries[uri].broader
+    return found
+
+
 def _records(entries: Entries, language: str | None) -> Iterator[Record]:
     labels = {uri: _texts(entry.preferred, language) for uri, entry in entries.items() if not entry.is_obsolete}
     titles = {uri: own[0] for uri, own in labels.items() if own}
@@ -114,7 +124,8 @@ def _records(entries: Entries, language: str | None) -> Iterator[Record]:
             yield Skipped("obsolete" if entry.is_obsolete else f"no label in {language!r}" if language else "no label")
             continue
         title, *others = dict.fromkeys(labels[uri] + _texts(entry.alternative, language))
-        broader, related = (sorted((own & titles.keys()) - {uri}) for own in (entry.broader, entry.related))
+        relatives = _ancestors_past_gaps(entry, entries, titles), entry.related
+        broader, related = (sorted((own & titles.keys()) - {uri}) for own in relatives)
         metadata = {
             "broader": {one: titles[one] for one in broader},
             "related": {one: titles[one] for one in related},
