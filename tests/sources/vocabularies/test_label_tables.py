@@ -12,8 +12,12 @@ from click.testing import CliRunner
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from esa_indexer.index.document import Document
+from esa_indexer.sources.detect import open_sources
+from esa_indexer.sources.source import ReadOptions
 from esa_search import ESA, InputError, SourceError, add, build, evaluate_tagging
 from esa_search.cli import main
+from support.dumps import records
 
 TABLE = """id,label,synonyms,description,parent
 1,Animals,,,
@@ -69,9 +73,63 @@ def test_texts_with_their_classes_are_no_vocabulary(save):
     assert ESA(build(save("t.csv", f"id,label,text\n{rows}"), "index").index).titles[0] == "message 0"
 
 
+def test_texts_under_an_unusual_name_are_not_dropped_for_their_classes(save):
+    rows = "".join(f"message {number},{'spam' if number % 2 else 'ham'}\n" for number in range(6))
+    with pytest.raises(SourceError, match="`text_column`"):
+        build(save("t.csv", f"review,label\n{rows}"), "index")
+
+
 def test_a_repeated_id_is_refused(save):
-    with pytest.raises(SourceError, match="'5' stands twice"):
+    with pytest.raises(SourceError, match=r"'5' stands twice in t.csv, line 7"):
         build(save("t.csv", f"{TABLE}5,Loans,,,\n"), "index")
+
+
+def read(name, **options):
+    (source,) = open_sources(name, ReadOptions(**options))
+    return source.language, [one for one in records(source) if isinstance(one, Document)]
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "URI,skos:prefLabel@en,skos:altLabel@en,skos:altLabel@en,skos:definition@en,skos:broader,owner,deprecated",
+        "Class ID,Preferred Label,Synonyms,hiddenLabel,Definitions,Parents,owner,Obsolete",
+        "code,Preferred term,UF,UF,Scope note,BT,owner,is_obsolete",
+    ],
+)
+def test_the_columns_of_thesaurus_editors(save, header):
+    rows = "a,Animals,,,,,x,false\nc,Cats,kitty,feline,They purr.,a,x,\nu,Unicorns,,,,a,x,TRUE\n"
+    _, (_, cats) = read(save("t.csv", f"{header}\n{rows}"))
+    assert (cats.key, cats.aliases, cats.text) == ("c", ["feline", "kitty"], "Cats\nThey purr.")
+    assert cats.metadata == {"broader": {"a": "Animals"}}
+
+
+def test_columns_name_their_language(save):
+    name = save("t.csv", "uri,label_fi,label_sv,altLabel_fi,altLabel_sv\na,kissa,katt,kisu,kisse\nb,koira,,,\n")
+    for wanted, expected in (None, ("fi", "kissa", ["kisu"])), ("sv", ("sv", "katt", ["kisse"])):
+        language, (cat, *_) = read(name, language=wanted)
+        assert (language, cat.title, cat.aliases) == expected
+    with pytest.raises(SourceError, match=r"no labels in 'de'. It has: fi, sv"):
+        read(name, language="de")
+
+
+def test_a_table_like_escos(save):
+    rows = 'a,weld,"join, by heat",released\nb,lead,"head\nmanage",released\nc,telex,,obsolete\n'
+    _, found = read(save("t.csv", f"conceptUri,preferredLabel,altLabels,status\n{rows}"))
+    assert [one.aliases for one in found] == [["join, by heat"], ["head", "manage"]]
+
+
+def test_several_parents_and_unknown_ones(save, caplog):
+    rows = '1,A,,B\n2,B,99,\n3,C,1,\n3,C,2,\n4,D,"1, 2",\n'
+    _, found = read(save("t.csv", f"id,label,parent_id,related\n{rows}"))
+    both = {"broader": {"1": "A", "2": "B"}}
+    assert [one.metadata for one in found] == [{"related": {"2": "B"}}, {}, both, both]
+    assert "no row: 1. '99'" in caplog.text
+
+
+def test_nested_entries_are_not_lost_in_silence(save, caplog):
+    read(save("t.json", '[{"id": 1, "label": "A", "children": [{"id": 2, "label": "B"}]}]'))
+    assert "'children' is not read" in caplog.text
 
 
 def test_a_plain_list_needs_the_option_and_says_so(save):

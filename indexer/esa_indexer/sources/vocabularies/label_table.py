@@ -1,11 +1,15 @@
 """A table of labels, with perhaps ids, synonyms, descriptions and parents; or a plain list of labels."""
 
+import logging
+import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from esa_indexer.base.errors import SourceError
 from esa_indexer.io.header import Header, Match, holds_numbers
-from esa_indexer.io.names import find_column, label_key, list_columns, name_key
+from esa_indexer.io.names import label_key, list_columns, name_key
+from esa_indexer.io.rows import Row
 from esa_indexer.io.table import Table, has_table_suffix, open_table
 from esa_indexer.io.text import open_text
 from esa_indexer.sources.documents.layout import (
@@ -22,22 +26,44 @@ from esa_indexer.sources.formats import FileHead
 from esa_indexer.sources.keys import repeated_key
 from esa_indexer.sources.registry import format_of_named_file
 from esa_indexer.sources.source import ReadOptions, Source
-from esa_indexer.sources.vocabularies.entries import Entries, Label, VocabularyEntry, vocabulary_format
+from esa_indexer.sources.vocabularies.entries import Entries, Label, VocabularyEntry, tag_language, vocabulary_format
+
+logger = logging.getLogger(__name__)
 
 _LABELS = "preflabel", "preferredlabel", "preferredterm", "label", "labels"
-_IDS = "uri", "concepturi", "id", "key", "code"
-_SYNONYMS = *ALIAS_NAMES, "altlabel", "altlabels", "alternativelabels", "hiddenlabels"
-_NOTES = *TEXT_NAMES, *SUMMARY_NAMES, "scopenote", "note", "notes"
-_PARENTS = "parent", "parents", "parentid", "broader", "broaderuri"
+_IDS = "uri", "concepturi", "classid", "id", "key", "code"
+_SYNONYMS = *ALIAS_NAMES, "altlabel", "altlabels", "alternativelabels", "hiddenlabel", "hiddenlabels", "uf"
+_NOTES = *TEXT_NAMES, *SUMMARY_NAMES, "definitions", "scopenote", "note", "notes"
+_PARENTS = "parent", "parents", "parentid", "broader", "broaderuri", "broaderterm", "bt"
+_RELATED = "related", "relatedterm", "rt"
+_CHILDREN = "children", "narrower", "narrowerterm", "nt"
+_STRUCTURE = *_IDS, *_SYNONYMS, *_PARENTS
+_COLUMN_NAME = re.compile(r"(?is)(?:skos:)?(.*?)(?:(?:@|_(?!id\Z))([a-z]{2})(?:-\w+)?)?")
 _LINES_OF_A_LIST, _WORDS_OF_A_LABEL = 20, 5
 _SAMPLE_CHARACTERS = 20_000
 
 
+class _Column(NamedTuple):
+    position: int
+    language: str | None = None
+
+
+def _columns(names: Sequence[str], usual: Sequence[str]) -> list[_Column]:
+    """Those with one of the usual names, which may be written as in label_en or skos:prefLabel@en."""
+    parsed = enumerate(map(_COLUMN_NAME.fullmatch, names))
+    return [_Column(at, tag_language(name[2])) for at, name in parsed if name and name_key(name[1]) in usual]
+
+
+def _best_columns(names: Sequence[str], usual: Sequence[str]) -> list[_Column]:
+    """Those with the first of the usual names that any has."""
+    return next(filter(None, (_columns(names, [name]) for name in usual)), [])
+
+
 class _LabelHeader(TextColumns):
     def match_usual_names(self, cells: Sequence[str]) -> Match:
-        if _label_column(cells, None, TITLE_NAMES) is None:
+        if not _columns(cells, (*_LABELS, *TITLE_NAMES)):
             return Match.NONE
-        return Match.STRONG if len(cells) == 1 or find_column(cells, (*_IDS, *_SYNONYMS, *_PARENTS)) else Match.WEAK
+        return Match.STRONG if len(cells) == 1 or _columns(cells, _STRUCTURE) else Match.WEAK
 
 
 def is_label_table(path: Path, options: ReadOptions) -> bool:
@@ -51,14 +77,14 @@ def is_label_table(path: Path, options: ReadOptions) -> bool:
     except SourceError:
         return False
     names, rows = header.names, table.head_below(header)
-    if (label := _label_column(names, options.language)) is None or find_column(names, TITLE_NAMES) is not None:
+    if not (columns := _best_columns(names, _LABELS)) or _columns(names, TITLE_NAMES):
         return False
-    if find_column(names, (*TEXT_NAMES, *SUMMARY_NAMES)) is None:
-        return True
-    labels = [label_key(row.cell(names.index(label))) for row in rows]
-    are_distinct = len(set(labels)) > 0.9 * len(labels) and not holds_numbers(rows, names.index(label))
-    has_prose = find_column(names, TEXT_NAMES) is not None
-    return are_distinct and (not has_prose or find_column(names, (*_IDS, *_SYNONYMS, *_PARENTS)) is not None)
+    labels = {tuple(label_key(row.cell(at)) for at, _ in columns) for row in rows}
+    if not _columns(names, (*TEXT_NAMES, *SUMMARY_NAMES)):
+        # The texts may stand under another name, such as "review".
+        return len(names) == 1 or 2 * len(labels) > len(rows) or bool(_columns(names, (*_SYNONYMS, *_PARENTS)))
+    are_distinct = len(labels) > 0.9 * len(rows) and not holds_numbers(rows, columns[0].position)
+    return are_distinct and (not _columns(names, TEXT_NAMES) or bool(_columns(names, _STRUCTURE)))
 
 
 def list_notes(sources: Sequence[Source], options: ReadOptions) -> list[str]:
@@ -90,46 +116,79 @@ def read_labels(path: Path, options: ReadOptions) -> Entries:
         return _entries(table, table.read_header(expected, options.header), options)
 
 
-def _label_column(names: Sequence[str], language: str | None, others: Sequence[str] = ()) -> str | None:
-    """Annif's CSV has one for each language, such as label_en."""
-    by_language = [name for name in names if name.lower().startswith(("label_", "preflabel_")) and name[-3] == "_"]
-    own = [f"{prefix}_{language or 'en'}" for prefix in ("label", "preflabel")]
-    return find_column(names, (*own, *_LABELS, *others)) or next(iter(by_language if not language else ()), None)
-
-
 def _entries(table: Table, header: Header, options: ReadOptions) -> Entries:
     names = header.names
-    label = (
-        options.title_column or _label_column(names, options.language, TITLE_NAMES) or (len(names) == 1 and names[0])
-    )
-    if not label:
+
+    def columns(chosen: Sequence[str | None], keyword: str, usual: list[_Column]) -> list[_Column]:
+        return [_Column(table.position(header, name, keyword)) for name in chosen if name] or usual
+
+    usual_labels = _best_columns(names, (*_LABELS, *TITLE_NAMES)) or ([_Column(0)] if len(names) == 1 else [])
+    if not (labels := columns([options.title_column], "title_column", usual_labels)):
         raise SourceError(
             f"{table.label} has no obvious column of labels among {list_columns(names)}. Choose with `title_column`."
         )
-
-    def positions(chosen: Sequence[str | None], keyword: str, usual: Sequence[str]) -> list[int]:
-        found = [name for name in chosen if name] or [name for name in names if name_key(name) in usual]
-        return [table.position(header, name, keyword) for name in found]
-
-    id_name = None if options.id_column is False else options.id_column or find_column(names, _IDS)
-    (label_at,), ids = positions([label], "title_column", ()), positions([id_name], "id_column", ())
-    synonyms, parents = positions([options.alias_column], "alias_column", _SYNONYMS), positions([], "", _PARENTS)
-    notes, notations = positions(named_text_columns(options), "text_column", _NOTES), positions([], "", ["notation"])
+    ids = [] if options.id_column is False else columns([options.id_column], "id_column", _best_columns(names, _IDS))
+    synonyms = columns([options.alias_column], "alias_column", _columns(names, _SYNONYMS))
+    notes = columns(named_text_columns(options), "text_column", _columns(names, _NOTES))
+    parents, related, notations = _columns(names, _PARENTS), _columns(names, _RELATED), _columns(names, ["notation"])
+    flags, statuses = _columns(names, ("obsolete", "isobsolete", "deprecated")), _columns(names, ["status"])
+    if not parents and (children := _columns(names, _CHILDREN)):
+        unread = names[children[0].position]
+        logger.warning("%s: %r is not read. Give each entry a row, and a column 'parent'.", table.label, unread)
+    rows = [*table.rows_below(header)]
+    # Where any cell has another separator, as in ESCO, a comma is part of a name.
+    commas = not table.is_records and all(
+        len(split_names(row.cell(at), False)) < 2 for row in rows for at, _ in synonyms
+    )
     entries: Entries = {}
-    for row in table.rows_below(header):
-        id = clean_key(row.cell(ids[0]).strip("<>")) if ids else None
-        if id in entries:
-            raise repeated_key(id, table.label)
-        entry = entries.setdefault(id or clean_key(row.cell(label_at)) or f"row {row.number}", VocabularyEntry())
-        entry.preferred.append(Label(row.cell(label_at)))
-        entry.alternative += (Label(one) for at in synonyms for one in split_names(row.cell(at), not table.is_records))
-        entry.notes += (Label(row.cell(at)) for at in notes)
-        entry.broader.update(one.strip("<>") for at in parents for one in split_names(row.cell(at), commas=False))
-        entry.notation = next(filter(None, map(row.cell, notations)), None)
-    by_label = {label_key(entry.preferred[0].text): key for key, entry in reversed(entries.items())}
-    for entry in entries.values():
-        entry.broader = {one if one in entries else by_label.get(label_key(one), one) for one in entry.broader}
+    for row in rows:
+        preferred = _labels(row, labels)
+        id = clean_key(row.cell(ids[0].position).strip("<>")) if ids else None
+        # An entry with several parents often has a row for each.
+        if id in entries and entries[id].preferred != preferred:
+            raise repeated_key(id, f"{table.place} {row.number}")
+        key = id or (preferred and clean_key(preferred[0].text)) or f"row {row.number}"
+        entry = entries.setdefault(key, VocabularyEntry(preferred))
+        entry.alternative += (
+            Label(name, language) for text, language in _labels(row, synonyms) for name in split_names(text, commas)
+        )
+        entry.notes += _labels(row, notes)
+        for own, places in (entry.broader, parents), (entry.related, related):
+            own.update(name for text, _ in _labels(row, places) for name in split_names(text, commas=False))
+        entry.notation = next((text for text, _ in _labels(row, notations)), entry.notation)
+        is_flagged = any(row.cell(at).lower() in ("true", "yes", "1") for at, _ in flags)
+        entry.is_obsolete = is_flagged or any(row.cell(at).lower() in ("obsolete", "deprecated") for at, _ in statuses)
+    _resolve_relatives(entries, table.label)
     return entries
+
+
+def _labels(row: Row, columns: Sequence[_Column]) -> list[Label]:
+    return [Label(text, language) for at, language in columns if (text := row.cell(at))]
+
+
+def _resolve_relatives(entries: Entries, place: str) -> None:
+    """From keys or labels, perhaps several with commas between them, to keys."""
+    by_label = {label_key(label.text): key for key, entry in reversed(entries.items()) for label in entry.preferred}
+    unknown: set[str] = set()
+
+    def key_of(name: str) -> str | None:
+        return bare if (bare := name.strip("<>")) in entries else by_label.get(label_key(name))
+
+    def keys(names: set[str]) -> set[str]:
+        found: set[str] = set()
+        for name in names:
+            own = [key] if (key := key_of(name)) else [*map(key_of, split_names(name))]
+            if all(own):
+                found.update(filter(None, own))
+            else:
+                unknown.add(name)
+        return found
+
+    for entry in entries.values():
+        entry.broader, entry.related = keys(entry.broader), keys(entry.related)
+    if unknown:
+        listed = list_columns(sorted(unknown))
+        logger.warning("%s: broader or related entries that have no row: %d. %s.", place, len(unknown), listed)
 
 
 LABELS = vocabulary_format(read_labels, name="a table or list of labels")
