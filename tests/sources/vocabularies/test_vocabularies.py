@@ -195,8 +195,8 @@ GRAPHS = {
     "parents that are left out": (
         ':a skos:prefLabel "A"@en . :b skos:prefLabel "B"@de ; skos:broader :a, :c . '
         ':c skos:prefLabel "C"@en ; owl:deprecated true ; skos:broader :b . '
-        ':d skos:prefLabel "D"@en ; skos:broader :c .',
-        {"A": [], "D": ["A"]},
+        ':d skos:prefLabel "D"@en ; skos:broader :c . :e skos:prefLabel "E"@en ; skos:broader :c, :d .',
+        {"A": [], "D": ["A"], "E": ["D"]},
     ),
     "a preferred label in another language only": (':a skos:prefLabel "Ding"@de ; rdfs:label "A"@en .', {"A": []}),
     "a triple as an object": (':a skos:prefLabel "A" ; skos:related <<( :a :b :c )>> .', {"A": []}),

@@ -107,7 +107,9 @@ def _texts(labels: Iterable[Label], language: str | None) -> list[str]:
 
 
 def _ancestors_past_gaps(entry: VocabularyEntry, entries: Entries, kept: Container[str]) -> set[str]:
-    """Its parents, and those of any that is left out, or else its branch would be cut off from the top."""
+    """Its parents. If all are left out, theirs too, or else its branch would be cut off from the top."""
+    if any(uri in kept for uri in entry.broader):
+        return entry.broader
     found, waiting = set(entry.broader), [*entry.broader]
     for uri in waiting:
         if uri not in kept and uri in entries:
