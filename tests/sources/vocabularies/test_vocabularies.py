@@ -12,6 +12,9 @@ from rdflib.namespace import OWL, RDF, SKOS
 
 from esa_indexer.index.document import Document
 from esa_indexer.sources.detect import open_sources
+from esa_indexer.sources.documents.tables import TABLE
+from esa_indexer.sources.formats import FileHead
+from esa_indexer.sources.registry import format_of
 from esa_indexer.sources.source import ReadOptions
 from esa_search import ESA, MissingExtraError, SourceError, add, build
 from support.dumps import records
@@ -253,6 +256,10 @@ def test_annifs_list_as_a_spreadsheet_saves_it(save, name, separator, quote, tit
 def test_annifs_list_with_its_columns_swapped(save, name, separator, labels):
     found = read(save(name, f"{labels[0]}{separator}<a:1>\r\n{labels[1]}{separator}<a:2>"))
     assert [(one.key, one.title) for one in found] == [("a:1", labels[0].strip('"')), ("a:2", labels[1])]
+
+
+def test_a_uri_in_a_later_column_makes_no_list_of_subjects(save):
+    assert format_of(FileHead(save("a.csv", '"Jazz","It swings","<a:1>"\n'))) is TABLE
 
 
 def test_a_label_that_has_lost_its_quotes_is_not_cut(save):

@@ -21,7 +21,7 @@ _URI = re.compile(r"<([A-Za-z][\w+.-]*:[^<>\s]+)>")
 # Titles may stand above, but no header: that makes it a table like any other.
 _TITLES = r"(?:[^\t,;\r\n]*[\t,;]*(?:\r\n|\r(?!\n)|\n)){0,5}"
 _URI_CELL = rf'"?{_URI.pattern}"? *'
-_LABEL_CELL = r'(?:[^\t\r\n]*\t|(?:"[^\r\n]*"|[^,\r\n]*),|(?:"[^\r\n]*"|[^;\r\n]*);)'
+_LABEL_CELL = r'(?:(?:"[^"\r\n]*")+[,;]|[^\t\r\n]*\t|[^\t,\r\n]*,|[^\t;\r\n]*;)'
 _OPENING = re.compile(rf"{_TITLES}(?:{_URI_CELL}[\t,;]|{_LABEL_CELL}{_URI_CELL}(?:[\t,;\r\n]|\Z))")
 
 
