@@ -7,6 +7,7 @@ weights with which a vocabulary without examples is ranked.
 import json
 import random
 import sys
+from functools import cache
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -19,12 +20,13 @@ from benchmarks.harness import DATA, WORK, seconds, write_accuracy_table
 from esa_indexer.io.file_options import AUTOMATIC
 from esa_indexer.sources.vocabularies.examples import read_examples
 from esa_search import ESA, build, evaluate_tagging
-from esa_search.scoring.ranking.fitting import all_right, calibrated, fit, side_bounds
+from esa_search.knowledge.subjects import subject_finder
+from esa_search.scoring.ranking.fitting import Choices, all_right, calibrated, fit, side_bounds
 from esa_search.scoring.ranking.model import FILE, VOCABULARY_FILE, Model, fitted_model
 from esa_search.scoring.ranking.parts import PartWeights
 from esa_search.scoring.ranking.ranker import ConceptRanker
 from esa_search.scoring.ranking.signals import CONCEPT_SIGNALS
-from esa_search.tasks.indexing.learning import example_choices
+from esa_search.tasks.indexing.learning import example_choices, subject_rows
 
 FOLDER = DATA / "subjects"
 NAMES = {"stw": "STW", "yso": "YSO", "attack": "ATT&CK", "esco": "ESCO"}
@@ -37,8 +39,8 @@ def vocabulary(name: str) -> Path:
 
 
 def tuning_texts(name: str) -> list[dict[str, Any]]:
-    tune = FOLDER / name / "tune.jsonl.xz"
-    rows = records(tune if tune.exists() else FOLDER / name / "examples.jsonl.xz")
+    files = FOLDER / name / "tune.jsonl.xz", FOLDER / name / "examples.jsonl.xz"
+    rows = [row for file in files if file.exists() for row in records(file)]
     return random.Random(0).sample(rows, min(len(rows), _MOST_TUNING_TEXTS))
 
 
@@ -48,13 +50,17 @@ def opened(name: str, model: Model) -> ESA:
     return esa
 
 
+@cache
+def lesson(name: str) -> Choices:
+    esa, examples = opened(name, fitted_model(FILE)), read_examples(tuning_texts(name), AUTOMATIC)
+    subjects = subject_rows(subject_finder(esa.knowledge), examples)
+    return example_choices(esa._ranker, [text for text, _ in examples], subjects, _MOST_TUNING_TEXTS)
+
+
 def fit_model(names: list[str]) -> Model:
     """From the weights for Wikipedia, which also decide where the vocabularies teach nothing."""
     start, bounds = fitted_model(FILE), [side_bounds(side) for side, _ in CONCEPT_SIGNALS.values()] * 2
-    lessons = [
-        example_choices(opened(name, start)._ranker, read_examples(tuning_texts(name), AUTOMATIC), _MOST_TUNING_TEXTS)
-        for name in names
-    ]
+    lessons = [*map(lesson, names)]
     concepts = fit(
         [(one, 1 / len(lessons)) for one in lessons], all_right, bounds, start.concepts, _PENALTY, start.concepts
     )

@@ -11,32 +11,31 @@ from esa_indexer.index.metadata import decode_metadata
 from esa_search.knowledge.knowledge_base import KnowledgeBase
 
 
-def relations(knowledge: KnowledgeBase, name: str) -> tuple[Array, Array]:
-    """Pairs of a concept and one that its metadata lists under `name`."""
-    column, pairs = knowledge.catalogue.column, []
+def relations(knowledge: KnowledgeBase) -> tuple[Array, Array]:
+    """Pairs of a concept and a broader one, and of a concept and a related one: each of shape (2, pairs)."""
+    column = knowledge.catalogue.column
+    pairs: dict[str, list[tuple[int, int]]] = {"broader": [], "related": []}
     if vocabularies := knowledge.index.notes.vocabularies:
         sources, keys = column(SOURCE).tolist(), column(KEY).tolist()
         numbers = {key: number for number, key in enumerate(zip(sources, keys, strict=True))}
-        for number, (source, metadata) in enumerate(zip(sources, column(METADATA), strict=True)):
-            others = decode_metadata(metadata).get(name, ()) if source in vocabularies else ()
-            pairs += [(number, numbers[source, other]) for other in others if (source, other) in numbers]
-    concepts, relatives = np.array(pairs, np.int64).reshape(-1, 2).T
-    return concepts, relatives
+        for number, (source, stored) in enumerate(zip(sources, column(METADATA), strict=True)):
+            metadata = decode_metadata(stored) if source in vocabularies else {}
+            for name, own in pairs.items():
+                own += [(number, numbers[source, key]) for key in metadata.get(name, ()) if (source, key) in numbers]
+    broader, related = (np.array(own, np.int64).reshape(-1, 2).T for own in pairs.values())
+    return broader, related
 
 
-def relatives(knowledge: KnowledgeBase) -> Rows:
-    """A row per concept: its broader, narrower and related ones."""
-    ones, others = map(
-        np.concatenate, zip(relations(knowledge, "broader"), relations(knowledge, "related"), strict=True)
-    )
-    return from_entries(np.append(ones, others), np.append(others, ones), np.ones(2 * len(ones)), knowledge.size)
+def both_ways(pairs: Array, size: int) -> Rows:
+    """A row per concept, of those that it is paired with."""
+    return from_entries(pairs.ravel(), pairs[::-1].ravel(), np.ones(pairs.size), size)
 
 
 class Hierarchy:
     """A concept's level is its shortest way up, where one with no broader entry has level 1."""
 
     def __init__(self, knowledge: KnowledgeBase) -> None:
-        children, parents = relations(knowledge, "broader")
+        (children, parents), _ = relations(knowledge)
         if not len(children):
             raise InputError(
                 f"{knowledge.index} has no broader entries, which `level` needs. Build it from a vocabulary."

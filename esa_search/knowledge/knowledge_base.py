@@ -13,7 +13,7 @@ from esa_indexer.analysis.stem_check import check_stems
 from esa_indexer.analysis.word_analysis import terms_of
 from esa_indexer.base.errors import BadIndexError, InputError
 from esa_indexer.base.rows import Array, Rows, aligned, from_entries, runs
-from esa_indexer.index.columns import KEY
+from esa_indexer.index.columns import EXAMPLES, KEY
 from esa_indexer.index.postings import POSTINGS_AT_ONCE
 from esa_indexer.index.reader import Index
 from esa_indexer.index.schema import LEAD, LINKS
@@ -85,6 +85,12 @@ class KnowledgeBase:
             return IndexedTitles(index, field)
         cache_key = [*self.fields.text] if self.options.uses_stored_analyzer else None
         return StoredTitles(index, self.fields.names, self.analyzer, cache_key)
+
+    @cached_property
+    def has_subjects(self) -> bool:
+        """Whether the concepts are a vocabulary's, or have examples."""
+        notes = self.index.notes
+        return notes.is_vocabulary or bool(notes.ranking) or bool(self.catalogue.column(EXAMPLES).any())
 
     @cached_property
     def forgiving_analyzer(self) -> Any:

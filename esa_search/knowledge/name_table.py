@@ -12,7 +12,8 @@ from esa_indexer.base.jit import read_only
 from esa_indexer.base.rows import Array, Rows, starts_of
 from esa_indexer.index.columns import EXAMPLES, SENSE
 from esa_indexer.index.reader import Index
-from esa_search.knowledge.hierarchy import relatives
+from esa_search.knowledge.centrality import centrality_and_repetition
+from esa_search.knowledge.hierarchy import both_ways, relations
 from esa_search.knowledge.knowledge_base import KnowledgeBase
 from esa_search.knowledge.name_claims import SENSE_OF_NAME, TITLE_WORD, WHOLE_TITLE, Claims, read_claims
 
@@ -22,6 +23,9 @@ CONCEPT = np.dtype(
     [
         ("prominence", np.float32),
         ("examples", np.float32),  # on a log scale
+        ("centrality", np.float32),
+        ("repetition", np.float32),
+        ("refinement", np.float32),
         ("twin", np.int32),  # the word sense that means the same as an article; else the concept itself
         ("is_sense", np.bool_),
         ("is_spare", np.bool_),  # a word sense that is a twin, or no noun
@@ -30,6 +34,7 @@ CONCEPT = np.dtype(
 )
 _RECORDS = {"senses": SENSE_OF_NAME, "title_words": TITLE_WORD, "concepts": CONCEPT}
 _MAIN_SENSE_PERCENT = 60
+_TOP_SHARE_IF_FLAT = 0.3
 
 
 class NameTable(NamedTuple):
@@ -60,13 +65,30 @@ def _cached(knowledge: KnowledgeBase, index: Index, kind: Any, compute: Callable
 def _make_table(knowledge: KnowledgeBase) -> NameTable:
     keys, senses, beginnings, title_sizes, title_words = _live_claims(knowledge)
     column = knowledge.catalogue.column
+    concepts = with_sizes(_concepts(column(SENSE), senses), knowledge.lengths(), column(EXAMPLES))
+    broader, related = relations(knowledge)
+    # A flat classification's top entries are subjects, which the others refine. A thesaurus's few are mere headings.
+    concepts["refinement"][broader[0]] = min(1, (1 - len(np.unique(broader[0])) / knowledge.size) / _TOP_SHARE_IF_FLAT)
+    if knowledge.index.notes.is_vocabulary and not concepts["examples"].any():
+        concepts["centrality"], concepts["repetition"] = centrality_and_repetition(knowledge)
     return NameTable(
         *_by_key(keys, senses, beginnings),
         starts_of(title_sizes),
         _weighted(title_words, knowledge.size),
-        _concepts(knowledge.lengths(), column(SENSE), column(EXAMPLES), senses),
-        *relatives(knowledge)[:2],
+        concepts,
+        *both_ways(np.hstack([broader, related]), knowledge.size)[:2],
     )
+
+
+def with_sizes(concepts: Array, lengths: Array, examples: Array) -> Array:
+    """A copy of `CONCEPT`s, for texts of these lengths that hold so many examples."""
+    concepts, lengths, is_sense = concepts.copy(), np.maximum(lengths, 1), concepts["is_sense"]
+    typical = np.median(lengths if is_sense.all() else lengths[~is_sense])
+    concepts["prominence"], concepts["examples"] = (
+        np.clip(np.log(lengths / typical), -2, 3) * ~is_sense,
+        np.log1p(examples),
+    )
+    return concepts
 
 
 def _live_claims(knowledge: KnowledgeBase) -> Claims:
@@ -86,16 +108,13 @@ def _live_claims(knowledge: KnowledgeBase) -> Claims:
     return Claims(keys[kept], senses[kept], beginnings, titles.sizes, titles.values)
 
 
-def _concepts(lengths: Array, is_sense: Array, examples: Array, senses: Array) -> Array:
-    concepts = np.zeros(len(lengths), CONCEPT)
-    lengths = np.maximum(lengths, 1)
-    typical = np.median(lengths if is_sense.all() else lengths[~is_sense])
-    concepts["is_sense"], concepts["prominence"] = is_sense, np.clip(np.log(lengths / typical), -2, 3) * ~is_sense
+def _concepts(is_sense: Array, senses: Array) -> Array:
+    concepts = np.zeros(len(is_sense), CONCEPT)
+    concepts["is_sense"] = is_sense
     titles = senses[~is_sense[senses["concept"]] & (senses["claim"] == WHOLE_TITLE)]
     lemmas = senses[senses["is_lemma"] & (senses["own_uses"] >= _MAIN_SENSE_PERCENT)]
     _, of_articles, of_senses = np.intersect1d(titles["form"], lemmas["form"], return_indices=True)
-    concepts["examples"] = np.log1p(examples)
-    concepts["twin"] = np.arange(len(lengths))
+    concepts["twin"] = np.arange(len(is_sense))
     concepts["twin"][titles["concept"][of_articles]] = twins = lemmas["concept"][of_senses]
     concepts["is_spare"] = is_sense
     concepts["is_spare"][senses["concept"]] = False

@@ -25,6 +25,7 @@ class CachedTerms:
         self._weighting = weighting
         self.counter = TermCounter(weighting.analyzer)
         self.vectors = Rows(np.zeros(1, np.int64), np.zeros(0, np.uint32), np.zeros(0, np.float32))
+        self.tf_shares = np.zeros(0, np.float32)
         self.weights, self.projections = np.zeros(0), np.zeros(0)
         self.unknown_weights = np.zeros(0)
         """0 for a known term, as `weights` is for an unknown one."""
@@ -34,19 +35,23 @@ class CachedTerms:
     @property
     def bytes_used(self) -> int:
         entries = int(self.vectors.starts[self.term_count])
-        return self.counter.bytes_used + _BYTES_PER_ENTRY * entries + _BYTES_PER_TERM * self.term_count
+        entry_bytes = _BYTES_PER_ENTRY * entries + self.tf_shares[:entries].nbytes
+        return self.counter.bytes_used + entry_bytes + _BYTES_PER_TERM * self.term_count
 
     def add_new_terms(self) -> None:
         terms = self.counter.terms(np.arange(self.term_count, self.counter.term_count))
         self.statistics = statistics = grown(self.statistics, self.counter.term_count)
         statistics["key"][self.term_count : self.counter.term_count] = [*map(key_of, terms)]
-        for new, weights, norms, dfs in self._weighting.term_vectors(terms) if terms else ():
+        for new, weights, norms, dfs, tf_shares in self._weighting.term_vectors(terms) if terms else ():
             first, stop = self.term_count, self.term_count + new.row_count
             starts, ids, values = self.vectors
             start, end = starts[first], starts[first] + len(new.ids)
             starts, ids, values = self.vectors = Rows(grown(starts, stop + 1), grown(ids, end), grown(values, end))
             starts[first + 1 : stop + 1] = start + new.starts[1:]
             ids[start:end], values[start:end] = new.ids, new.values
+            if tf_shares is not None:
+                self.tf_shares = grown(self.tf_shares, end)
+                self.tf_shares[start:end] = tf_shares
             self.weights, self.unknown_weights = grown(self.weights, stop), grown(self.unknown_weights, stop)
             is_known = new.sizes > 0
             self.weights[first:stop], self.unknown_weights[first:stop] = weights * is_known, weights * ~is_known

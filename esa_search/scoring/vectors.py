@@ -27,6 +27,8 @@ class Vectors:
         """A row per text: the numbers of its terms, and their weights (0 for an unknown term)."""
         self.term_vectors = cached.vectors
         """A row per term number."""
+        self.tf_shares = cached.tf_shares
+        """Beside the entries of `term_vectors`, or empty."""
         self.term_statistics = cached.statistics
         """A `TERM` per term number."""
         self.counter = cached.counter

@@ -16,6 +16,7 @@ from esa_search.scoring.recipe import ConceptFactors, Recipe
 
 _BACKGROUND_TOKENS_PER_DF = 50_000
 """The corpus's part of the background is made of the terms with df >= the corpus's length / this: some 3,000."""
+_SHARE_SMOOTHING = 10
 _NOT_IN_BACKGROUND = "background", "idf_power", "norm_power", "everyday_power", "stock_word_weight", "unknown_weight"
 
 
@@ -27,6 +28,8 @@ class TermVectors(NamedTuple):
     norms: Array
     """What the vectors were divided by."""
     dfs: Array
+    tf_shares: Array | None = None
+    """For each entry, its concept's share of the term's occurrences. Only where the concepts are subjects."""
 
 
 class Weighting:
@@ -83,7 +86,10 @@ class Weighting:
             counts = np.maximum(postings.sums(postings.values), 1)
             is_stock = np.array([term in self._stock for term in terms])
             term_weights *= recipe.everyday_damping(self._everyday_shares(terms), counts / self._tokens, is_stock)
-        return TermVectors(vectors, term_weights, norms, postings.sizes)
+        tf_shares = None
+        if self.knowledge.has_subjects:
+            tf_shares = postings.over(postings.sums(postings.values) + _SHARE_SMOOTHING).values_at(vectors)
+        return TermVectors(vectors, term_weights, norms, postings.sizes, tf_shares)
 
     def _unit_vectors(self, weights: Rows) -> tuple[Rows, Array]:
         """Also their norms, on the scale of the concept weights."""

@@ -9,7 +9,7 @@ import numpy as np
 from esa_indexer.base.rows import Array, Rows
 from esa_indexer.base.threads import Pool
 from esa_search.knowledge.knowledge_base import KnowledgeBase
-from esa_search.knowledge.name_table import name_table
+from esa_search.knowledge.name_table import NameTable
 from esa_search.knowledge.name_words import NameWords
 from esa_search.scoring.ranking.evidence import CANDIDATE, READING, gather_evidence
 from esa_search.scoring.ranking.model import Model
@@ -43,8 +43,8 @@ class Candidates(NamedTuple):
 class CandidateFinder:
     """Safe to share between threads."""
 
-    def __init__(self, knowledge: KnowledgeBase) -> None:
-        self._names = name_table(knowledge)
+    def __init__(self, knowledge: KnowledgeBase, names: NameTable) -> None:
+        self._names = names
         self._has_twins = bool(self._names.concepts["is_spare"].any())
         self._needs_score = knowledge.title_words is None  # the user has chosen to count the text alone
         self._readers = Pool(partial(NameWords, knowledge.analyzer, knowledge.may_be_english))
@@ -62,8 +62,8 @@ class CandidateFinder:
         readings, signals = np.zeros(most_readings, READING), np.zeros(room, CONCEPT_RECORD)
         with self._slots.borrow() as slots:
             read = gather_evidence(
-                (*vectors.terms, vectors.term_statistics), tuple(vectors.term_vectors), tops[:2], words[::2],
-                phrases[::2], names[3:], slots, (starts, candidates, signals, readings),
+                (*vectors.terms, vectors.term_statistics), (*vectors.term_vectors, vectors.tf_shares), tops[:2],
+                words[::2], phrases[::2], names[3:], slots, (starts, candidates, signals, readings),
                 steps=vectors.steps_for(len(vectors.terms.ids)) + _STEPS_PER_CANDIDATE * room,
             )  # fmt: skip
         count = starts[-1]

@@ -35,7 +35,8 @@ READING = np.dtype(
 """One sense of one phrase."""
 _KEY, _PLACE = range(2)
 _WEIGHT, _NORM, _RARITY, _VAGUENESS, _IN_NAME, _CASE = range(6)
-_SCORE, _STRENGTH, _COVERAGE, _LARGEST, _VAGUE, _WORDS = range(6)
+_SCORE, _STRENGTH, _COVERAGE, _LARGEST, _VAGUE, _WORDS, _TF_SHARE = range(7)
+_LEAST_TF_SHARE = 3e-4
 _NOTHING = 1e-6
 
 
@@ -68,14 +69,13 @@ def gather_evidence(
                     reading["candidate"], reading["twin"] = first + slots[concept] - 1, first + slots[twin] - 1
                 bit += 1
         starts[text + 1] = stop
-        if len(relatives):
-            _count_relatives(
-                relative_starts, relatives, readings[first_reading:read], candidates, signals, first, stop, slots
-            )
         values, sums = _add_up(numbers[own], facts, vectors, slots, stop - first)
         highest, text_length = _NOTHING, math.log1p(len(facts))
         for slot in range(1, stop - first + 1):
             highest = max(highest, float64(sums[slot, _SCORE]))
+        if len(relatives):
+            own_readings = readings[first_reading:read]
+            _weigh_relatives(relative_starts, relatives, own_readings, candidates, signals, first, sums, highest, slots)
         for at in range(first, stop):
             concept, slot = candidates[at]["concept"], at - first + 1
             slots[concept] = 0
@@ -162,38 +162,42 @@ def _propose(concept: int, candidates: Array, first: int, stop: int, slots: Arra
 
 
 @helper
-def _count_relatives(
+def _weigh_relatives(
     starts: Array,
     relatives: Array,
     readings: Array,
     candidates: Array,
     signals: Array,
     first: int,
-    stop: int,
+    sums: Array,
+    highest: float,
     slots: Array,
 ) -> None:
-    is_named = np.zeros(stop - first + 1, np.int64)
+    is_named = np.zeros(len(sums), np.int64)
     for at in range(len(readings)):
         is_named[readings[at]["candidate"] - first + 1] = 1
-    for at in range(first, stop):
-        concept, named = candidates[at]["concept"], 0
+    for at in range(first, first + len(sums) - 1):
+        concept, named, best = candidates[at]["concept"], 0, 0.0
         for relative in relatives[starts[concept] : starts[concept + 1]]:
-            named += is_named[slots[relative]]
-        signals[at]["relatives_named"] = math.log1p(float64(named))
+            named, best = named + is_named[slots[relative]], max(best, float64(sums[slots[relative], _SCORE]))
+        signals[at]["relatives_named"], signals[at]["relatives_evoked"] = math.log1p(float64(named)), best / highest
         signals[at]["relatives"] = math.log1p(float64(starts[concept + 1] - starts[concept]))
 
 
 @helper
 def _add_up(numbers: Array, facts: Array, vectors: tuple, slots: Array, count: int) -> tuple[Array, Array]:
     """Each term's weighted entry for each candidate, and their sums. Column 0 takes all other concepts, unread."""
-    starts, concepts, entries = vectors
-    values, sums = np.zeros((len(numbers), count + 1), np.float32), np.zeros((count + 1, 6), np.float32)
+    starts, concepts, entries, tf_shares = vectors
+    values, sums = np.zeros((len(numbers), count + 1), np.float32), np.zeros((count + 1, 7), np.float32)
     hits = np.empty(count + 1, np.uint32)
     for place in range(len(numbers)):
         row = values[place]
         for entry in range(uint64(starts[numbers[place]]), uint64(starts[numbers[place] + 1])):
             row[uint64(slots[concepts[entry]])] = entries[entry]
         weight, norm, vagueness = facts[place, _WEIGHT], facts[place, _NORM], facts[place, _VAGUENESS]
+        if len(tf_shares):
+            for entry in range(uint64(starts[numbers[place]]), uint64(starts[numbers[place] + 1])):
+                sums[uint64(slots[concepts[entry]]), _TF_SHARE] += weight * tf_shares[entry]
         hit_count = 0
         for slot in range(1, count + 1):  # without a branch, which could not be predicted
             hits[hit_count] = slot
@@ -218,7 +222,10 @@ def _weigh_terms(signals: np.void, sums: Array, slot: int, highest: float, conce
     signals["one_word"] = sums[slot, _LARGEST] / score if score else np.float32(1)
     signals["vague_words"] = sums[slot, _VAGUE] / score if score else np.float32(0)
     signals["word_sense"], signals["spare_sense"] = concept["is_sense"], concept["is_spare"]
-    signals["prominence"] = concept["prominence"]
+    signals["prominence"], signals["refinement"] = concept["prominence"], concept["refinement"]
+    signals["centrality"], signals["repetition"] = concept["centrality"], concept["repetition"]
+    if sums[slot, _TF_SHARE]:
+        signals["tf_share"] = math.log1p(float64(sums[slot, _TF_SHARE]) / _LEAST_TF_SHARE)
     signals["examples"], signals["has_examples"] = concept["examples"], concept["examples"] > 0
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.recfunctions import structured_to_unstructured
-from scipy.optimize import minimize
+from scipy.optimize import lsq_linear, minimize
 from scipy.special import expit
 
 from esa_indexer.base.rows import Array, Rows
@@ -15,6 +15,7 @@ from esa_search.scoring.ranking.signals import CONCEPT_SIGNALS
 
 LARGEST_WEIGHT = 9
 CALIBRATED_RANKS = 10
+_MOST_STEPS, _LEAST_GAIN = 100, 2e-4
 Loss = Callable[[Array, Rows], tuple[float, Array]]
 """From each option's share of its choice, and the grades: the loss, and its slope by log odds."""
 
@@ -57,20 +58,46 @@ def fit(
     penalty: float,
     centre: Array | float = 0.0,
 ) -> Array:
-    """Each lesson has a weight. The `penalty` is on the squared distance from `centre`."""
+    """By Newton's method. Each lesson has a weight. The `penalty` is on the squared distance from `centre`."""
+    lows, highs = np.array(bounds, float).T
+    weights, centres = np.clip(start.ravel(), lows, highs), np.broadcast_to(np.ravel(centre), start.size)
+    # Most signals never occur in one kind of index, and each would cost as much as those that do.
+    used = np.flatnonzero(np.any([matrix.any(axis=0) for (matrix, _), _ in lessons], axis=0) & (lows < highs))
+    rest = np.delete(np.arange(start.size), used)
+    weights[rest] = np.clip(centres, lows, highs)[rest]
+    parts = [
+        (matrix.take(used, axis=1), matrix.take(rest, axis=1) @ weights[rest], grades, weight / grades.row_count)
+        for (matrix, grades), weight in lessons
+    ]
 
-    def objective(weights: Array) -> tuple[float, Array]:
-        away = weights - np.ravel(centre)
-        total, slope = penalty * away @ away, 2 * penalty * away
-        for (matrix, grades), weight in lessons:
-            odds = np.exp(matrix @ weights.astype(np.float32), dtype=np.float64)
-            own, by_odds = loss(odds / grades.sums(odds).repeat(grades.sizes), grades)
-            total += weight / grades.row_count * own
-            slope += weight / grades.row_count * (by_odds.astype(np.float32) @ matrix)
-        return total, slope
+    def measure(own: Array) -> tuple[float, Array, Array]:
+        """The loss, its slope, and the softmax's curvature."""
+        away = own - centres[used]
+        total, slope, curvature = penalty * away @ away, 2 * penalty * away, (2 * penalty + 1e-7) * np.eye(len(own))
+        for matrix, fixed, grades, weight in parts:
+            odds = np.exp(matrix @ own.astype(np.float32) + fixed)
+            shares = odds / grades.sums(odds).repeat(grades.sizes)
+            own_loss, by_odds = loss(shares, grades)
+            counted = (shares * (grades.sums(grades.values) > 0).repeat(grades.sizes)).astype(np.float32)
+            means = Rows(grades.starts, np.arange(len(odds)), counted).to_csr(len(odds)) @ matrix
+            spread = (matrix - means.repeat(grades.sizes, axis=0)) * np.sqrt(counted)[:, None]
+            total += weight * own_loss
+            slope += weight * (by_odds.astype(np.float32) @ matrix)
+            curvature += weight * (spread.T @ spread)
+        return total, slope, curvature
 
-    found = minimize(objective, start.ravel(), jac=True, bounds=bounds, options={"ftol": 3e-7, "maxcor": 30})
-    return found.x.reshape(start.shape)
+    total, slope, curvature = measure(own := weights[used])
+    for _ in range(_MOST_STEPS):
+        root = np.linalg.cholesky(curvature)
+        room = lows[used] - own, highs[used] - own
+        step = lsq_linear(root.T, -np.linalg.solve(root, slope), room, "bvls").x
+        while -slope @ step > _LEAST_GAIN and not (trial := measure(own + step))[0] < total:
+            step /= 2
+        if -slope @ step <= _LEAST_GAIN:
+            break
+        own, (total, slope, curvature) = own + step, trial
+    weights[used] = own
+    return weights.reshape(start.shape)
 
 
 def calibrated(model: Model, lessons: Sequence[Choices], offset: float = 0.0) -> Model:

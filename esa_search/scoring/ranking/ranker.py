@@ -12,6 +12,7 @@ from esa_indexer.base.rows import Array, Rows, runs, side_by_side, stack, starts
 from esa_indexer.base.threads import checkpoint, map_threads
 from esa_indexer.index.notes import Notes
 from esa_search.knowledge.hierarchy import Hierarchy
+from esa_search.knowledge.name_table import NameTable, name_table
 from esa_search.results.concepts import Concept
 from esa_search.scoring.batches import CHUNK_CHARACTERS
 from esa_search.scoring.interpreter import Interpreter
@@ -41,16 +42,18 @@ class Cut(NamedTuple):
 class ConceptRanker:
     """Safe to share between threads."""
 
-    def __init__(self, interpreter: Interpreter, threads: int, model: Model | None = None) -> None:
+    def __init__(
+        self, interpreter: Interpreter, threads: int, model: Model | None = None, names: NameTable | None = None
+    ) -> None:
         self.interpreter, self._threads = interpreter, threads
         self.model = model or model_for(interpreter.knowledge.index.notes)
-        self._finder: CandidateFinder | None = None
+        self._finder = CandidateFinder(interpreter.knowledge, names) if names else None
         self._hierarchy: Hierarchy | None = None
 
     def load_names(self) -> None:
         """On first need, so that comparing texts never waits for them. A lock here could outlive a fork."""
         if self._finder is None:
-            self._finder = CandidateFinder(self.interpreter.knowledge)
+            self._finder = CandidateFinder(self.interpreter.knowledge, name_table(self.interpreter.knowledge))
 
     def cut(self, k: int, min_weight: float, exclude: Iterable[Concept | str | int], level: int | None = None) -> Cut:
         """From the user's arguments. Excluding what the index lacks does nothing."""
@@ -123,13 +126,12 @@ class ConceptRanker:
 
 
 def model_for(notes: Notes) -> Model:
-    is_vocabulary = bool(notes.vocabularies) and notes.sources.keys() <= set(notes.vocabularies)
-    return Model.of(notes.ranking) if notes.ranking else fitted_model(VOCABULARY_FILE if is_vocabulary else FILE)
+    return Model.of(notes.ranking) if notes.ranking else fitted_model(VOCABULARY_FILE if notes.is_vocabulary else FILE)
 
 
 def _with_rest(ranked: Rows, tops: Rows) -> Rows:
     """The vector's other concepts follow the candidates, in its order and with weights below theirs."""
-    are_new = ~np.isin(tops.row_numbers() << 32 | tops.ids, ranked.row_numbers() << 32 | ranked.ids)
+    are_new = ~np.isin(tops.keys(), ranked.keys())
     lowest = np.append(ranked.values, 0)[ranked.starts[1:] - 1]
     rest = tops.over(np.append(tops.values, 0)[tops.starts[:-1]]).times(lowest)
     return side_by_side([ranked, rest.where(are_new)])

@@ -25,6 +25,7 @@ class BorrowingWeighting(Weighting):
     def term_vectors(self, terms: Sequence[bytes]) -> Iterator[TermVectors]:
         first = 0
         for own in super().term_vectors(terms):
+            own = own._replace(tf_shares=None)  # they would no longer stand beside their entries
             own = self._with_borrowed(own, terms[first : (first := first + len(own.weights))])
             yield own._replace(vectors=self._spreader.spread(own.vectors, self.recipe)) if self._spreader else own
 

@@ -1,38 +1,43 @@
 """Fits the ranking of concepts to a vocabulary's own examples."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from esa_indexer.base.errors import SourceError
+from esa_indexer.base.jit import read_only
 from esa_indexer.base.progress import progress_bar
-from esa_indexer.base.rows import Array, Rows
-from esa_indexer.index.reader import Index
+from esa_indexer.base.rows import Array, Rows, starts_of
+from esa_indexer.base.threads import map_threads
+from esa_indexer.index.columns import EXAMPLES
 from esa_indexer.index.updater import IndexUpdater
-from esa_indexer.sources.vocabularies.examples import Example
+from esa_indexer.sources.vocabularies.examples import Example, SubjectFinder, added_text
 from esa_search.esa import ESA
+from esa_search.knowledge.name_table import name_table, with_sizes
 from esa_search.knowledge.subjects import subject_finder
+from esa_search.scoring.interpreter import Interpreter
 from esa_search.scoring.ranking.fitting import Choices, all_right, calibrated, concept_choices, fit, side_bounds
 from esa_search.scoring.ranking.model import Model
 from esa_search.scoring.ranking.parts import part_bounds
 from esa_search.scoring.ranking.ranker import ConceptRanker, model_for
 from esa_search.scoring.ranking.signals import CONCEPT_SIGNALS
+from esa_search.scoring.weighting import Weighting
+from esa_search.tasks.indexing.folds import WithoutExamples
 
-BuildWith = Callable[[list[Example], Path], Path]
-"""Builds the vocabulary with these examples in a folder."""
 _FOLDS, _MOST_HELD_BACK, _MOST_PARTS = 5, 3_000, 4_000
+_CACHE_BYTES = 256 << 20
 _PENALTY = 0.3
 """Divided by the number of examples, so that a few of them move the weights less."""
 
 
-def fit_ranking(index: Path, build_with: BuildWith, examples: list[Example], progress: bool) -> str:
+def fit_ranking(index: Path, examples: list[Example], jobs: int | None, progress: bool) -> str:
     """Stores the fitted weights in the index if they help. Returns a note on the outcome."""
-    lessons = _held_back_choices(build_with, examples, progress)
-    model, before, after = _learn(model_for(Index(index).notes), lessons, min(len(examples), _MOST_HELD_BACK))
+    esa = ESA(index, jobs=jobs)
+    lessons = _held_back_choices(esa, examples, progress)
+    model, before, after = _learn(model_for(esa.knowledge.index.notes), lessons, min(len(examples), _MOST_HELD_BACK))
     if after <= before:
         return "Fitting the ranking did not help on held-back examples, so it stays as it is."
     with IndexUpdater(index, 1) as writer:
@@ -40,33 +45,47 @@ def fit_ranking(index: Path, build_with: BuildWith, examples: list[Example], pro
     return "The ranking is fitted to the examples, since that helped on held-back ones."
 
 
-def example_choices(ranker: ConceptRanker, examples: Sequence[Example], most_parts: int) -> Choices:
+def subject_rows(finder: SubjectFinder, examples: Sequence[Example]) -> Rows:
+    """A row per example, with a 1 for each of its concepts."""
+    found = [sorted(finder.find(subjects)) for _, subjects in examples]
+    concepts = np.fromiter(chain.from_iterable(found), np.int64)
+    return Rows(starts_of([*map(len, found)]), concepts, np.ones(len(concepts), np.int64))
+
+
+def example_choices(ranker: ConceptRanker, texts: Sequence[str], subjects: Rows, most_parts: int) -> Choices:
     """Each part of a long text stands for all its subjects."""
-    finder = subject_finder(ranker.interpreter.knowledge)
-    parts = [(text[start:end], subjects) for text, subjects in examples for start, end in part_bounds(text)]
+    parts = [(at, bounds) for at, text in enumerate(texts) for bounds in part_bounds(text)]
     parts = parts[:: len(parts) // (most_parts + 1) + 1]
-    found, right = ranker.candidates([text for text, _ in parts]), [finder.find(subjects) for _, subjects in parts]
-    pairs = zip(found.ranked.row_numbers().tolist(), found.candidates["concept"].tolist(), strict=True)
-    return concept_choices(found, np.array([concept in right[part] for part, concept in pairs], float))
+    found = ranker.candidates([texts[at][start:end] for at, (start, end) in parts])
+    concepts = found.candidates["concept"]
+    right = subjects.take(np.array([at for at, _ in parts], np.int64))
+    return concept_choices(found, right.values_at(Rows(found.ranked.starts, concepts, concepts)).astype(float))
 
 
-def _held_back_choices(build_with: BuildWith, examples: list[Example], progress: bool) -> list[Choices]:
-    """Two for each fold. An example is ranked on an index without it, as its own words would give its subjects away."""
-    shuffled = random.Random(0).sample(examples, len(examples))
+def _held_back_choices(esa: ESA, examples: list[Example], progress: bool) -> list[Choices]:
+    """Two for each fold. An example is ranked on the index without it, as its words would give its subjects away."""
+    whole = esa.knowledge
+    finder, names, counts = subject_finder(whole), name_table(whole), whole.catalogue.column(EXAMPLES)
+    shuffled = random.Random(0).sample(range(len(examples)), len(examples))
     size = min(-(-len(examples) // _FOLDS), _MOST_HELD_BACK)
-    firsts = range(0, min(len(examples), _MOST_HELD_BACK), size)
+    folds = [shuffled[first : first + size] for first in range(0, min(len(examples), _MOST_HELD_BACK), size)]
+
+    def choices(fold: list[int]) -> list[Choices]:
+        subjects = subject_rows(finder, [examples[at] for at in fold])
+        texts, most_parts = [examples[at].text for at in fold], _MOST_PARTS // (2 * len(folds))
+        rest = WithoutExamples(whole, [*map(added_text, texts)], subjects)
+        left = np.maximum(counts - np.bincount(subjects.ids, minlength=whole.size), 0)
+        own_names = names._replace(concepts=read_only(with_sizes(names.concepts, rest.lengths(), left)))
+        ranker = ConceptRanker(Interpreter(Weighting(rest, esa.recipe, 1), _CACHE_BYTES), 1, names=own_names)
+        return [
+            example_choices(ranker, texts[at::2], subjects.take(np.arange(at, len(fold), 2)), most_parts)
+            for at in (0, 1)
+        ]
+
     lessons: list[Choices] = []
-    with (
-        TemporaryDirectory(prefix="esa-examples-") as folder,
-        progress_bar("Fitting the ranking", len(firsts), " folds", progress) as advance,
-    ):
-        for first in firsts:
-            try:
-                index = build_with(shuffled[:first] + shuffled[first + size :], Path(folder, "index"))
-            except SourceError:  # no example with a known subject is left
-                continue
-            ranker, held_back = ConceptRanker(ESA(index).interpreter, 1), shuffled[first : first + size]
-            lessons += (example_choices(ranker, held_back[at::2], _MOST_PARTS // (2 * len(firsts))) for at in (0, 1))
+    with progress_bar("Fitting the ranking", len(folds), " folds", progress) as advance:
+        for own in map_threads(choices, folds, esa.jobs):
+            lessons += own
             advance(1)
     return lessons
 

@@ -32,6 +32,14 @@ HARDLY_INFLECTED = frozenset(
 _OTHER_NAMES = {name: code for code, name in STEMMERS.items()} | {
     "simple": "en", "nb": "no", "chinese": "zh", "japanese": "ja", "korean": "ko", "thai": "th",
 }  # fmt: skip
+_ISO_639_2 = """
+    ara:ar cat:ca ces:cs cze:cs dan:da deu:de ger:de ell:el gre:el eng:en epo:eo spa:es est:et eus:eu baq:eu fas:fa
+    per:fa fin:fi fra:fr fre:fr gle:ga hin:hi hun:hu hye:hy arm:hy ind:id ita:it lit:lt nep:ne nld:nl dut:nl nor:no
+    nob:no pol:pl por:pt ron:ro rum:ro rus:ru srp:sr sot:st swe:sv tam:ta tur:tr yid:yi zho:zh chi:zh jpn:ja kor:ko
+    tha:th heb:he ukr:uk
+"""
+"""Libraries use these codes."""
+_OTHER_NAMES |= {pair[:3]: pair[4:] for pair in _ISO_639_2.split()}
 # Whoosh's English list lacks these function words, and the halves of contractions.
 _MORE_ENGLISH_STOP_WORDS = """
     across ain almost along already also although among amongst another anybody anyone anything aren around cannot

@@ -35,6 +35,10 @@ class Rows(NamedTuple):
         """The row of each entry."""
         return np.repeat(np.arange(self.row_count), self.sizes)
 
+    def keys(self) -> Array:
+        """Each entry's row and id, as one number."""
+        return np.repeat(np.arange(self.row_count) << 32, self.sizes) | self.ids
+
     def sums(self, values: Array) -> Array:
         """Per row, the sum of `values`, which has one number for each entry."""
         sums = np.zeros(self.row_count, np.result_type(values.dtype, np.int64))
@@ -79,6 +83,12 @@ class Rows(NamedTuple):
         """The same rows, with only the entries for which `kept` is true."""
         entries = np.flatnonzero(kept)
         return Rows(np.searchsorted(entries, self.starts), self.ids[entries], self.values[entries])
+
+    def values_at(self, others: "Rows") -> Array:
+        """For each entry of `others`, our value with its row and id, or 0. Our ids must rise."""
+        keys, wanted = np.append(self.keys(), -1), others.keys()
+        places = keys[:-1].searchsorted(wanted)
+        return np.where(keys[places] == wanted, np.append(self.values, 0)[places], 0)
 
     def split(self, flags: Array) -> "Rows":
         """Two rows for each: its entries whose flag is false, then the others. No copy if they are in that order."""
@@ -209,7 +219,7 @@ class RowSums:
 
 def aligned(parts: Sequence[Rows]) -> list[Rows]:
     """Pads the parts with zeros until all have the same entries. Ids must rise. Put the largest part first."""
-    keys = [np.repeat(np.arange(part.row_count) << 32, part.sizes) | part.ids for part in parts]
+    keys = [part.keys() for part in parts]
     starts, ids, values = parts[0]
     all_keys, others = keys[0], np.concatenate([keys[0][:0], *keys[1:]])
     places = np.searchsorted(all_keys, others)

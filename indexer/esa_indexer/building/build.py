@@ -106,8 +106,9 @@ def build(
         opened = selection.with_wikis_marked(opened, language)
         origins, advice = users_files(opened), list_notes(opened, options)
         if examples is not None:
-            opened, unknown = with_examples(opened, read_examples(examples, FileOptions(encoding=encoding)), language)
-            origins = [*origins, *([Path(examples).expanduser()] if isinstance(examples, str | os.PathLike) else ())]
+            examples = read_examples(examples, FileOptions(encoding=encoding))
+            opened, unknown = with_examples(opened, examples, language)
+            origins = [*origins, *filter(None, [examples.path])]
             advice += unknown
         rules = [selection.rules_for(source) for source in opened]
         shard_folder = writer.workspace.shard_folder(

@@ -44,6 +44,10 @@ class Notes:
         return self.format is not None
 
     @property
+    def is_vocabulary(self) -> bool:
+        return bool(self.vocabularies) and self.sources.keys() <= set(self.vocabularies)
+
+    @property
     def is_build(self) -> bool:
         """Whether the index has all the fields that `build` writes."""
         return self.is_ours and self.fields is None

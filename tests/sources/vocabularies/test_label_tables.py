@@ -254,3 +254,10 @@ def test_a_long_list_of_labels_goes_on_without_unknown_ones(small_esa, caplog):
 
 def test_build_can_be_sent_to_another_process():
     assert pickle.loads(pickle.dumps(build)) is build
+
+
+def test_dotted_codes_give_the_hierarchy_where_no_column_does(save):
+    _, found = read(save("t.csv", "code,label\n01,Crops\n01.1,Cereals\n01.1.5,Rice\n02.3,Moss\n"))
+    assert [one.metadata.get("broader") for one in found] == [None, {"01": "Crops"}, {"01.1": "Cereals"}, None]
+    _, found = read(save("u.csv", "code,label,parent\n01,Crops,\n01.1,Cereals,\n"))
+    assert not any(one.metadata for one in found)

@@ -349,3 +349,9 @@ def test_real_vocabularies(shared):
     assert documents(folder / "edam.owl.gz").keys() == {one for one in live if "edamontology" in one}
     obo = gzip.decompress((folder / "eco-basic.obo.gz").read_bytes()).decode()
     assert len(documents(folder / "eco-basic.obo.gz")) == obo.count("[Term]") - obo.count("is_obsolete: true")
+
+
+def test_three_letter_language_tags_and_concepts_without_a_uri(save, caplog):
+    path = save("t.ttl", f'{PREFIXES} :a skos:prefLabel "kissa"@fin, "cat"@eng . [] a skos:Concept .')
+    assert [one.title for one in read(path, language="fi")] == ["kissa"]
+    assert "no URI, and so are left out: 1" in caplog.text

@@ -27,6 +27,7 @@ from esa_indexer.sources.source import BATCH_BYTES, Batch, Record, Source
 SUBJECT_NAMES = "subjects", "subjecturis", "labels", "tags", "concepts", "keywords", "subject", "label", "tag"
 EXAMPLE_CHARACTERS = 3_000
 """A paper's opening tells of its subjects. All of it would make them answer to any word."""
+_SHORT_CHARACTERS, _MOST_COPIES = 300, 8
 _BRACKETED = re.compile(r"(?:<[^<>\s]+>\s*)+")
 _NAMED_UNKNOWN = 10
 
@@ -35,6 +36,11 @@ class Example(NamedTuple):
     text: str
     subjects: list[str]
     """Keys or labels. One may yet turn out to be several, with commas between them."""
+
+
+class Examples(list[Example]):
+    path: Path | None = None
+    """The file that they were read from, whose permissions limit the index's."""
 
 
 class _ExampleHeader(TextColumns):
@@ -50,13 +56,17 @@ def has_examples(path: Path, options: FileOptions) -> bool:
         return False
 
 
-def read_examples(given: Any, options: FileOptions) -> list[Example]:
+def read_examples(given: Any, options: FileOptions) -> Examples:
     """From a table's path, a data frame, dicts, or (text, subjects) pairs."""
+    if isinstance(given, Examples):
+        return given
     if isinstance(given, str | os.PathLike):
-        return [*_from_table(Path(given).expanduser(), options)]
+        examples = Examples(_from_table(path := Path(given).expanduser(), options))
+        examples.path = path
+        return examples
     if not is_collection(given) or isinstance(given, Mapping):
         raise InputError(f"Give the examples as a file, or as rows of a text and its subjects, not {given!r:.60}.")
-    return [*map(_from_row, frame_rows(given) if is_frame(given) else given)]
+    return Examples(map(_from_row, frame_rows(given) if is_frame(given) else given))
 
 
 def _columns(names: Sequence[Any]) -> tuple[list[Any], Any] | None:
@@ -140,6 +150,11 @@ def _parts(subject: str, number: Any) -> list[str]:
     return by_spaces if all("://" in part for part in by_spaces) else [subject]
 
 
+def added_text(text: str) -> str:
+    """What an example adds to its subjects. Each word of a short one says more of them, so it is repeated."""
+    return f"{text[:EXAMPLE_CHARACTERS]}\n" * min(round(_SHORT_CHARACTERS / (len(text) + 1)) or 1, _MOST_COPIES)
+
+
 def with_examples(
     sources: Sequence[Source], examples: Sequence[Example], language: str
 ) -> tuple[list[Source], list[str]]:
@@ -151,8 +166,9 @@ def with_examples(
     finder = SubjectFinder(*([getattr(one, name) for one in documents] for name in ("key", "title", "aliases")))
     texts: defaultdict[int, list[str]] = defaultdict(list)
     for text, subjects in examples:
+        added = added_text(text)
         for number in finder.find(subjects):
-            texts[id(documents[number])].append(text[:EXAMPLE_CHARACTERS])
+            texts[id(documents[number])].append(added)
     if not texts:
         raise SourceError(f"No example has a subject of the vocabulary. {' '.join(finder.notes())}".strip())
 
@@ -162,8 +178,8 @@ def with_examples(
         # Its opening and its names stay its own.
         names = {**(record.names or {}), **own_names(record.title, record.text, language)}
         lead = record.text[:LEAD_CHARACTERS] if record.lead is None else record.lead
-        added = texts[id(record)]
-        return replace(record, text="\n".join([record.text, *added]), lead=lead, names=names, examples=len(added))
+        own = texts[id(record)]
+        return replace(record, text="\n".join([record.text, *own]), lead=lead, names=names, examples=len(own))
 
     def batches(records: list[Record]) -> Iterator[Batch]:
         part, size = [], 0

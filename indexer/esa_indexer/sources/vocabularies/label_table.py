@@ -159,11 +159,20 @@ def _entries(table: Table, header: Header, options: ReadOptions) -> Entries:
         is_flagged = any(row.cell(at).lower() in ("true", "yes", "1") for at, _ in flags)
         entry.is_obsolete = is_flagged or any(row.cell(at).lower() in ("obsolete", "deprecated") for at, _ in statuses)
     _resolve_relatives(entries, table.label)
+    if ids and not parents:
+        _parents_by_code(entries)
     return entries
 
 
 def _labels(row: Row, columns: Sequence[_Column]) -> list[Label]:
     return [Label(text, language) for at, language in columns if (text := row.cell(at))]
+
+
+def _parents_by_code(entries: Entries) -> None:
+    """Many classifications show their hierarchy by dots alone: 01.2 stands below 01."""
+    for code, entry in entries.items():
+        if (parent := code.rpartition(".")[0]) in entries:
+            entry.broader.add(parent)
 
 
 def _resolve_relatives(entries: Entries, place: str) -> None:

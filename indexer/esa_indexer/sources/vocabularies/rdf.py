@@ -1,6 +1,7 @@
 """SKOS, SKOS-XL and OWL, in Turtle, TriG, RDF/XML, N-Triples, N-Quads and JSON-LD."""
 
 import io
+import logging
 import re
 from collections import defaultdict, deque
 from collections.abc import Iterator
@@ -21,6 +22,8 @@ from esa_indexer.sources.vocabularies.entries import (
     vocabulary_format,
     whole_text,
 )
+
+logger = logging.getLogger(__name__)
 
 _RDF, _RDFS = "http://www.w3.org/1999/02/22-rdf-syntax-ns#", "http://www.w3.org/2000/01/rdf-schema#"
 _SKOS, _XL = "http://www.w3.org/2004/02/skos/core#", "http://www.w3.org/2008/05/skos-xl#"
@@ -47,6 +50,11 @@ _BROADER, _NARROWER = (
 _PROPERTY, _TARGET = f"{_OWL}onProperty", f"{_OWL}someValuesFrom"
 _RELATIONS = *_BROADER, *_NARROWER, f"{_SKOS}related", _SUBCLASS, _PROPERTY, _TARGET
 _CLASSES = {f"{_OWL}Class", f"{_RDFS}Class", f"{_OWL}DeprecatedClass"}
+_OBSOLETE = {
+    f"{_OWL}DeprecatedClass",
+    f"{_OBO}ObsoleteClass",
+    "http://purl.org/finnonto/schema/skosext#DeprecatedConcept",
+}
 _READ = {
     _TYPE,
     _LABEL,
@@ -93,6 +101,8 @@ def read_rdf(path: Path, options: ReadOptions) -> Entries:
     named = {node: facts for node, facts in graph.items() if isinstance(node, pyoxigraph.NamedNode)}
     concepts = [node for node, facts in named.items() if _is_concept(facts)]
     classes = [node for node, facts in named.items() if _is_class(node, facts)]
+    if blank := sum(f"{_SKOS}Concept" in _types(graph[node]) for node in graph.keys() - named.keys()):
+        logger.warning("%s: concepts that have no URI, and so are left out: %d.", path, blank)
     # A thesaurus may declare a few classes, which are no subjects; an ontology may hold a few concepts.
     chosen = concepts + classes if len(classes) > len(concepts) else concepts
     entries = {_uri(node): _entry(graph[node], graph) for node in chosen}
@@ -218,8 +228,7 @@ def _entry(facts: dict[str, list[Any]], graph: Graph) -> VocabularyEntry:
         broader=broader,
         related=related,
         notation=min((label.text for label in labels(f"{_SKOS}notation")), default=None),
-        is_obsolete=is_deprecated
-        or not {f"{_OWL}DeprecatedClass", f"{_OBO}ObsoleteClass"}.isdisjoint(broader | _types(facts)),
+        is_obsolete=is_deprecated or not _OBSOLETE.isdisjoint(broader | _types(facts)),
     )
 
 
