@@ -10,7 +10,7 @@ import numpy as np
 from scipy import stats
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from benchmarks.data import CORPORA, REFERENCE, index_of, news, records, reference_index, spanish_index
+from benchmarks.data import CORPORA, index_of, news, records, reference_index, spanish_index, wordnet_index
 from benchmarks.harness import DATA, write_accuracy_table
 from benchmarks.judged import openings, within
 from benchmarks.look_up import by_esa, first_place_rate
@@ -64,7 +64,7 @@ def figures(measure: Measure, names: Sequence[str]) -> list[str]:
 def knowledge_bases() -> dict[str, Path | None]:
     return {
         "Reference": reference_index(),
-        "Reference + `wordnet`": index_of("reference-wordnet", [*REFERENCE, "wordnet"], select="wikipedia"),
+        "Reference + `wordnet`": wordnet_index(),
         "Starter": None,
         "Simple English": index_of("simple", CORPORA / "simplewiki", select="wikipedia"),
         "Linked": index_of("linked", CORPORA / "linked", select="wikipedia"),

@@ -25,6 +25,10 @@ def reference_index() -> Path:
     return index_of("reference", REFERENCE, select="wikipedia")
 
 
+def wordnet_index() -> Path:
+    return index_of("reference-wordnet", [*REFERENCE, "wordnet"], select="wikipedia")
+
+
 def spanish_index() -> Path:
     return index_of("spanish", CORPORA / "eswiki", select="wikipedia", language="es")
 
@@ -51,6 +55,10 @@ def uncompressed(corpus: Path) -> Path:
 
 def news() -> list[dict[str, Any]]:
     return records(DATA / "tasks" / "agnews-test.jsonl.xz")
+
+
+def questions() -> list[dict[str, Any]]:
+    return records(DATA / "tasks" / "stackoverflow-titles.jsonl.xz")
 
 
 def posts() -> list[dict[str, Any]]:

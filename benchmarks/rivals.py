@@ -15,7 +15,7 @@ from esa_search import ESA
 Measure = Callable[[Sequence[tuple[str, str]]], Array]
 _LSA_DIMENSIONS = 300
 _MINILM = "Xenova/all-MiniLM-L6-v2"  # the ONNX export of sentence-transformers/all-MiniLM-L6-v2
-_MINILM_TOKENS = 256
+_MINILM_TOKENS, _MINILM_BATCH_TOKENS, _MINILM_DIMENSIONS = 256, 1024, 384
 
 
 def bag_of_words_and_lsa(esa: ESA) -> dict[str, Measure]:
@@ -59,12 +59,19 @@ def minilm_embedder() -> Callable[[Sequence[str]], Array]:
     tokenizer = settings.compile()
     session = onnxruntime.InferenceSession(hf_hub_download(_MINILM, "onnx/model.onnx"))
 
-    def embed(text: str) -> Array:
-        ids = np.array([tokenizer.encode(text).ids])
-        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        return session.run(None, inputs)[0][0].mean(axis=0)
+    def embed(texts: Sequence[str]) -> Array:
+        """In batches of one length, which need no padding."""
+        tokens = [tokenizer.encode(text).ids for text in texts]
+        lengths, vectors = np.array([*map(len, tokens)]), np.zeros((len(texts), _MINILM_DIMENSIONS), np.float32)
+        for length in np.unique(lengths):
+            alike = np.flatnonzero(lengths == length)
+            for batch in np.array_split(alike, len(alike) * length // _MINILM_BATCH_TOKENS + 1):
+                ids = np.array([tokens[at] for at in batch])
+                inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+                vectors[batch] = session.run(None, inputs)[0].mean(axis=1)
+        return normalize(vectors)
 
-    return lambda texts: normalize(np.array([*map(embed, texts)]))
+    return embed
 
 
 def _cosines(vectors_of: Callable[[Sequence[str]], Any]) -> Measure:

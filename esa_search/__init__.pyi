@@ -15,6 +15,8 @@ from .results.concepts import Interpretation as Interpretation
 from .results.explanation import Explanation as Explanation
 from .results.explanation import SharedConcept as SharedConcept
 from .results.explanation import SharedWord as SharedWord
+from .results.groups import Cluster as Cluster
+from .results.groups import Clustering as Clustering
 from .results.look_up import ConceptExplanation as ConceptExplanation
 from .results.look_up import Mention as Mention
 from .results.matches import Hit as Hit

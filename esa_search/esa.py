@@ -10,7 +10,7 @@ import numpy as np
 from esa_indexer.base.checks import check_count, check_text
 from esa_indexer.base.errors import InputError
 from esa_indexer.base.garbage import collector_paused
-from esa_indexer.base.rows import Array, stack
+from esa_indexer.base.rows import Array, Rows, stack
 from esa_indexer.base.threads import map_threads, worker_count
 from esa_search.knowledge.fields import FieldSpec
 from esa_search.knowledge.knowledge_base import KnowledgeBase, OpenOptions
@@ -18,12 +18,13 @@ from esa_search.knowledge.location import locate
 from esa_search.results.classification import Classification
 from esa_search.results.concepts import Concept, ConceptList, Interpretation
 from esa_search.results.explanation import Explanation
+from esa_search.results.groups import Clustering
 from esa_search.results.look_up import ConceptExplanation, Mention
 from esa_search.results.matches import RelatedWord
 from esa_search.scoring.attribution import explain, unknown_words
 from esa_search.scoring.batches import CHUNK_CHARACTERS, pair_chunks, text_chunks
 from esa_search.scoring.interpreter import Interpreter
-from esa_search.scoring.matrix import relatedness_matrix
+from esa_search.scoring.matrix import neighbours, relatedness_matrix
 from esa_search.scoring.ranking import tracing
 from esa_search.scoring.ranking.ranker import ConceptRanker, Cut
 from esa_search.scoring.recipe import Recipe
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
 
 MENTION_WEIGHT = 0.1
 """Nearly every word is some concept's name, so by default the least likely are no mentions."""
+DUPLICATE_SCORE = 0.9
 Excluded = Iterable[Concept | str | int]
 
 
@@ -205,11 +207,47 @@ class ESA:
         interpreter = self.interpreter
         return relatedness_matrix(interpreter, texts, interpreter, others, self.jobs)
 
-    def transform(self, texts: Iterable[str]) -> "csr_matrix":
-        """A float32 row of norm 1 per text, or an empty one: shape (texts, concepts). `titles` names the columns."""
-        interpreter, chunks = self.interpreter, list(text_chunks(texts))
-        rows = map_threads(lambda chunk: interpreter.vectors(chunk).unit_rows(), chunks, self.jobs)
-        return stack(rows, sum(map(len, chunks))).to_csr(interpreter.size)
+    def neighbours(self, texts: Iterable[str], k: int = 5, others: Iterable[str] | None = None) -> tuple[Array, Array]:
+        """The positions of each text's `k` most related among `others`, and their scores: each of shape (texts, k).
+
+        Without `others` they are among the texts, but never the text itself. A row is best first, and ends in -1
+        with a score of 0 where fewer than `k` are related at all.
+        """
+        return neighbours(self.interpreter, texts, others, check_count(k), self.jobs)
+
+    def duplicates(self, texts: Iterable[str], min_score: float = DUPLICATE_SCORE) -> list[list[int]]:
+        """Groups of the positions of texts that say nearly the same. A text with no duplicate is in none."""
+        from esa_search.tasks.groups.duplicates import duplicates
+
+        return duplicates(self.interpreter, texts, min_score, self.jobs)
+
+    def cluster(self, texts: Iterable[str], k: int | None = None) -> Clustering:
+        """The texts in `k` named groups by theme, or in as many as suit them."""
+        from esa_search.tasks.groups.clustering import cluster
+
+        return cluster(self._ranker, texts, None if k is None else check_count(k), self.jobs)
+
+    def transform(self, texts: Iterable[str], k: int | None = None) -> "csr_matrix":
+        """A float32 row of norm 1 per text, or an empty one: shape (texts, concepts). `titles` names the columns.
+
+        With `k`, a row has only its `k` strongest concepts.
+        """
+        interpreter, chunks, k = self.interpreter, list(text_chunks(texts)), None if k is None else check_count(k)
+
+        def rows_of(chunk: list[str]) -> Rows:
+            rows = interpreter.vectors(chunk).strongest(k)
+            return rows.unit() if k else rows
+
+        return stack(map_threads(rows_of, chunks, self.jobs), sum(map(len, chunks))).to_csr(interpreter.size)
+
+    def embed(self, texts: Iterable[str], dimensions: int = 512) -> Array:
+        """A dense float32 row of norm 1 per text, or zeros for one without words: shape (texts, dimensions).
+
+        Vectors can be compared across runs, as long as the index and the recipe stay the same.
+        """
+        from esa_search.tasks.embedding import embed
+
+        return embed(self.interpreter, texts, check_count(dimensions, "dimensions"), self.jobs)
 
     def classify(
         self, texts: Iterable[str], labels: Sequence[str] | Mapping[str, str], *, refine: bool = False, k: int = 3

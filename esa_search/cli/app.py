@@ -14,7 +14,10 @@ from esa_indexer.base.version import __version__
 from esa_search.cli.output import printable
 from esa_search.cli.wording import with_options
 
-COMMANDS = "concepts tag compare build add remove info evaluate classify search related optimize serve shell".split()  # noqa: SIM905
+COMMANDS = (
+    "concepts", "tag", "compare", "duplicates", "cluster", "build", "add", "remove", "info", "evaluate", "classify",
+    "search", "related", "optimize", "serve", "shell",
+)  # fmt: skip
 """Each is the `command` of the module of its name, which is imported only when it runs."""
 _INTERRUPTED = 130
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000

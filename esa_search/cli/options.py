@@ -103,13 +103,14 @@ level_option = click.option(
     metavar="N",
     help="Roll a vocabulary's concepts up to this level; 1 is the top.",
 )
+stop_word_option = click.option(
+    "--stop-word", "stop_words", multiple=True, metavar="WORD", help="A word or phrase to ignore. Repeat it."
+)
 look_up_options = combined(
     min_weight_option,
     click.option("--exclude", multiple=True, metavar="TITLE", help="A concept to leave out, or its key. Repeat it."),
-    click.option(
-        "--stop-word", "stop_words", multiple=True, metavar="WORD", help="A word or phrase to ignore. Repeat it."
-    ),
-)  # fmt: skip
+    stop_word_option,
+)
 encoding_option = click.option("--encoding", metavar="NAME", help="Of the files, such as cp1252. [default: detected]")
 file_option = click.option(
     "--file", metavar="FILE", help="Read the text from a file. Without TEXT it comes from standard input."

@@ -10,6 +10,7 @@ import orjson
 
 from esa_search.cli.output import printable
 
+_OPENING_CHARACTERS = 200
 _FORMULA_START = re.compile(r"[ ]*[=+\-@\"]")
 _FORMULA_LINE = re.compile(f"\n{_FORMULA_START.pattern}")
 
@@ -29,6 +30,11 @@ def write_json_array(chunks: Iterable[Sequence[Any]]) -> None:
         click.echo(opening + b",\n".join(map(orjson.dumps, items)), nl=False)
         opening = b",\n"
     click.echo("[]" if opening == b"[\n" else "\n]")
+
+
+def opening_of(text: str) -> str:
+    """Enough to know a text by, in a cell beside its id."""
+    return text if len(text) <= _OPENING_CHARACTERS else f"{text[: _OPENING_CHARACTERS - 3]}..."
 
 
 def _cells(values: Sequence[Any]) -> Iterable[str]:

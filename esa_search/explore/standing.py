@@ -51,7 +51,7 @@ class UnrelatedPairs:
         score = reader.relatedness(a, b)
         vectors = reader.interpreter.vectors([a, b])
         terms, unknown = vectors.terms, vectors.unknown()
-        counted = terms.sums(terms.values > 0) + (unknown.rows().sizes if unknown else 0)
+        counted = terms.sums(terms.values > 0) + (np.bincount(unknown.texts, minlength=2) if unknown else 0)
         words_a, words_b = map(_sample_length, counted.tolist())
         if not (words_a and words_b) or len(self.samples) < 2:
             return Standing(score, 0.0, 0, (words_a, words_b), 0.0, 0.0, [0] * (len(BIN_EDGES) - 1))

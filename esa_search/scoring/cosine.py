@@ -41,4 +41,8 @@ def cosine(dots: Array, a: Residuals, b: Residuals) -> Array:
 
 def relatedness(dots: Array, a: Residuals, b: Residuals) -> Array:
     """The cosine, cut to [0, 1]."""
-    return np.minimum(np.maximum(cosine(dots, a, b), 0), 1)
+    return clipped(divide(residual_dots(dots, a.projections, b.projections), a.norms * b.norms))
+
+
+def clipped(cosines: Array) -> Array:
+    return np.minimum(np.maximum(cosines.round(_DECIMALS), 0), 1)

@@ -34,6 +34,9 @@ class Interpreter:
         return Vectors(*self._cache.weigh(self.blanked(texts)), self._cache, self._sums, self.size)
 
     def common_term_vectors(self, tokens_per_df: int) -> Rows:
-        """The unit vectors of the terms with df >= the corpus's length / `tokens_per_df`. They are not cached."""
-        terms = self.knowledge.terms(self._weighting.min_df(tokens_per_df))
+        """Those of the terms with df >= the corpus's length / `tokens_per_df`."""
+        return self.term_vectors(self.knowledge.terms(self._weighting.min_df(tokens_per_df)))
+
+    def term_vectors(self, terms: Sequence[bytes]) -> Rows:
+        """Of norm 1. They are not cached."""
         return stack(part.vectors for part in self._weighting.term_vectors(terms))

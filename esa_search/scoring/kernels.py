@@ -11,6 +11,9 @@ from esa_indexer.base.rows import Array
 
 Sparse = tuple[Array, Array, Array]
 """A `Rows` as a plain tuple."""
+LANES, LINE = 32, 8
+"""So many texts meet another at once, in the processor's vector registers."""
+_ROUNDING = 1e-13
 
 
 @helper
@@ -144,33 +147,112 @@ def squared_norms(terms: Sparse, vectors: Sparse, sums: Array, squares: Array) -
 
 
 @Kernel
-def term_dots(vectors: Sparse, terms: Array, by_concept: Sparse, others: Sparse, overlaps: Array, dots: Array) -> None:
-    """Fills the dot product of each of `terms` with each of the texts `others`.
-
-    `by_concept` has, per concept, the others' terms that evoke it. So two terms are multiplied once, however many
-    texts have them, and only where they meet.
-    """
+def term_dots(terms: Array, vectors: Sparse, by_concept: Sparse, dots: Array) -> None:
+    """Fills a row of zeros for each of `terms`. `by_concept` has, per concept, the other terms that evoke it."""
     for row in range(len(terms)):
-        overlaps[:] = 0.0
-        _add(vectors, terms[row], by_concept, overlaps)
-        for other in range(dots.shape[1]):
-            dots[row, other] = _dot(others, other, overlaps)
+        _add(vectors, terms[row], by_concept, dots[row])
+
+
+@helper
+def _lane_dots(rows: Sparse, row: int, table: Array, dots: Array) -> None:
+    """Of a row with each column of `table`. The compiler would unroll a loop of fixed length, and not vectorise it."""
+    for lane in range(len(dots)):
+        dots[lane] = 0.0
+    for entry in _entries(rows, row):
+        id, value = rows[1][entry], np.float64(rows[2][entry])
+        for lane in range(len(dots)):
+            dots[lane] += value * table[id, lane]
+
+
+@helper
+def _dots_by_gram(left: tuple, right: tuple, first: int, count: int, by_text: Array, by_term: Array) -> None:
+    """From the terms' dot products, where these were kept."""
+    (terms, vectors, gram_rows, _), (_, by_concept, gram) = left, right
+    for lane in range(count):
+        dots = by_text[lane % LINE]
+        dots[:] = 0.0
+        for entry in _entries(terms, first + lane):
+            term, weight = terms[1][entry], terms[2][entry]
+            if gram_rows[term] >= 0:
+                row = gram[gram_rows[term]]
+                for other in range(len(row)):
+                    dots[other] += weight * row[other]
+            else:
+                for own in _entries(vectors, term):
+                    part = weight * vectors[2][own]
+                    for other in _entries(by_concept, vectors[1][own]):
+                        dots[by_concept[1][other]] += part * by_concept[2][other]
+        if lane % LINE == LINE - 1 or lane == count - 1:  # a whole line of the processor's cache at a time
+            start = lane - lane % LINE
+            for term in range(by_text.shape[1]):
+                for own in range(LINE):
+                    by_term[term, uint64(start + own)] = by_text[own, term]
+
+
+@helper
+def _dots_by_concepts(left: tuple, right: tuple, first: int, count: int, sums: Array, by_term: Array) -> None:
+    """From the texts' concept vectors, which is quicker where texts are long."""
+    _, terms, weights = by_concept = right[1]
+    by_term[:] = 0.0
+    for lane in range(count):
+        _add(left[0], first + lane, left[1], sums[:, lane])
+    own = np.zeros(sums.shape[1])
+    for concept in range(len(sums)):
+        is_any = False
+        for lane in range(len(own)):
+            own[lane], sums[concept, lane] = sums[concept, lane], 0.0
+            is_any |= own[lane] != 0
+        if is_any:
+            for entry in _entries(by_concept, concept):
+                term, weight = terms[entry], np.float64(weights[entry])
+                for lane in range(len(own)):
+                    by_term[term, lane] += weight * own[lane]
+
+
+@helper
+def _fill_lanes(left: tuple, right: tuple, first: int, count: int, scratch: Array, by_term: Array) -> None:
+    """`by_term` gets a column for each of these texts: its dot products with the terms on the right."""
+    (terms, _, gram_rows, same) = left
+    if len(gram_rows):
+        _dots_by_gram(left, right, first, count, scratch, by_term)
+    else:
+        _dots_by_concepts(left, right, first, count, scratch, by_term)
+    for lane in range(count):
+        for entry in _entries(terms, first + lane):
+            if same[terms[1][entry]] >= 0:
+                by_term[same[terms[1][entry]], lane] += terms[2][entry]
 
 
 @Kernel
-def spread_dots(by_term: Sparse, dots: Array, totals: Array, first_column: int) -> None:
-    """Adds each term's row of `dots`, weighted, to the `totals` of the texts that have the term."""
-    _, texts, weights = by_term
-    for term in range(len(dots)):
-        row = dots[term]
-        for entry in _entries(by_term, term):
-            total, weight = totals[texts[entry], first_column:], weights[entry]
-            for column in range(len(row)):
-                total[column] += weight * row[column]
+def all_cosines(left: tuple, right: tuple, scratch: tuple, first: int, scores: Array) -> None:
+    """Fills a row for each text on the left from `first` on, with a column for each on the right."""
+    cosines = np.zeros(scratch[1].shape[1])
+    for row in range(0, len(scores), LANES):
+        count = min(LANES, len(scores) - row)
+        _fill_lanes(left, right, first + row, count, scratch[0], scratch[1])
+        for text in range(scores.shape[1]):
+            _lane_dots(right[0], text, scratch[1], cosines)
+            for lane in range(count):
+                scores[row + lane, text] = cosines[lane]
 
 
 @Kernel
-def add_rows(terms: Sparse, by_term: Sparse, totals: Array, first_column: int) -> None:
-    """Adds to each text's `totals` the weighted sum of its terms' rows of `by_term`."""
-    for text in range(len(totals)):
-        _add(terms, text, by_term, totals[text, first_column:])
+def nearest(
+    left: tuple, right: tuple, scratch: tuple, first: int, is_one_batch: bool, least: float, ids: Array, scores: Array
+) -> None:
+    """Likewise, but a row is a heap of the best above `least`. It starts with scores of 0."""
+    cosines = np.zeros(scratch[1].shape[1])
+    for row in range(0, len(scores), LANES):
+        count, thresholds = min(LANES, len(scores) - row), np.full(LANES, np.inf)
+        thresholds[:count] = max(least, 0.0)
+        _fill_lanes(left, right, first + row, count, scratch[0], scratch[1])
+        for text in range(len(right[0][0]) - 1):
+            _lane_dots(right[0], text, scratch[1], cosines)
+            is_any = False
+            for lane in range(len(cosines)):
+                is_any |= cosines[lane] > thresholds[lane]
+            for lane in range(count if is_any else 0):
+                if cosines[lane] > thresholds[lane] and not (is_one_batch and text == first + row + lane):
+                    _sift(ids[row + lane], scores[row + lane], scores.shape[1], text, cosines[lane])
+                    # A later text must be better by more than rounding, so that the first of equal ones wins.
+                    thresholds[lane] = max(least, scores[row + lane, 0] + _ROUNDING)

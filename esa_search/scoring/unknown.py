@@ -5,8 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from esa_indexer.analysis import TermCounter
-from esa_indexer.base.rows import Array, Rows
-from esa_search.scoring import kernels
+from esa_indexer.base.rows import Array
 
 
 class UnknownTerms(NamedTuple):
@@ -36,17 +35,6 @@ class UnknownTerms(NamedTuple):
             _, in_own, in_theirs = np.intersect1d(own_keys, their_keys, assume_unique=True, return_indices=True)
             products[in_own] = self.weights[in_own] * theirs.weights[in_theirs]
         return products
-
-    def add_dots(self, others: "UnknownTerms", totals: Array, first_column: int) -> None:
-        """Adds each text's dot products with all `others` to its row of `totals`."""
-        theirs = self._numbered_alike(others)
-        by_term = theirs.rows().transposed(int(max(self.numbers.max(), theirs.numbers.max(initial=0))) + 1)
-        steps = self.text_count + int(by_term.sizes[self.numbers].sum())
-        kernels.add_rows(tuple(self.rows()), tuple(by_term), totals, first_column, steps=steps)
-
-    def rows(self) -> Rows:
-        """A row per text: the terms' numbers, and their weights."""
-        return Rows(np.searchsorted(self.texts, np.arange(self.text_count + 1)), self.numbers, self.weights)
 
     def _numbered_alike(self, others: "UnknownTerms") -> "UnknownTerms":
         """`others` in our numbers, perhaps without the terms that none of our texts has."""

@@ -7,11 +7,14 @@ import numpy as np
 from esa_indexer.base.jit import Kernel
 from esa_indexer.base.rows import Array, Rows, starts_of
 from esa_indexer.base.threads import Pool
+from esa_indexer.base.top_k import top_k_by_row
 from esa_search.scoring import kernels
 from esa_search.scoring.cosine import Residuals, relatedness
 from esa_search.scoring.term_cache import CachedTerms, TermCache
 from esa_search.scoring.unknown import UnknownTerms
 
+_LARGEST_HEAP = 200
+"""For more concepts than this, partitioning the whole vector is faster than a heap."""
 _TYPICAL_VECTOR_SIZE = 1_000  # with two passes over each; only decides when kernels are compiled
 
 
@@ -55,6 +58,12 @@ class Vectors:
         found = weights > 0
         return Rows(starts_of(found.sum(axis=1)), ids[found], weights[found])
 
+    def strongest(self, k: int | None) -> Rows:
+        """Likewise in no order, and for None all."""
+        if k is None:
+            return self.unit_rows()
+        return self.top_k(k) if k <= _LARGEST_HEAP else top_k_by_row(self.unit_rows(), k)
+
     def unit_rows(self) -> Rows:
         """Each unit vector in full, in float32, with its concepts in no order."""
         room = np.minimum(self.terms.sums(self.term_vector_sizes()), self.width).sum() + 1
@@ -96,12 +105,15 @@ class Vectors:
             dots += own.sums(own.products(theirs))
         return relatedness(dots, *map(Residuals.of, squares, (self.projections(), others.projections())))
 
-    def factorised(self) -> tuple[Rows, Array]:
+    def factorised(self, with_unknown: bool = False) -> tuple[Rows, Array]:
         """`terms` renumbered from 0, and the row of `term_vectors` for each new number."""
         distinct, numbers = np.unique(self.terms.ids, return_inverse=True)
         # Sorted by term, since the cache's numbers, and so the order of any sum over them, depend on earlier calls.
         order = np.argsort(np.array(self.counter.terms(distinct), object))
-        return self.terms._replace(ids=np.argsort(order).astype(np.uint32)[numbers]), distinct[order]
+        weights = self.terms.values
+        if with_unknown:
+            weights = weights + self._tfs.values * self._cached.unknown_weights.take(self.terms.ids)
+        return Rows(self.terms.starts, np.argsort(order).astype(np.uint32)[numbers], weights), distinct[order]
 
     def term_vector_sizes(self) -> Array:
         """For each entry of `terms`."""

@@ -11,6 +11,7 @@ import esa_indexer
 import esa_search
 from esa_indexer.base.jit import Kernel
 from esa_search import ESA, Document, build
+from esa_search.scoring import matrix
 from esa_search.tasks.classification import scorer
 from support.corpus import random_documents
 
@@ -48,7 +49,10 @@ def test_each_kernel_returns_and_writes_the_same_either_way(tmp_path, monkeypatc
     (tmp_path / "labels.csv").write_text("id,label,parent\n1,Animals,\n2,Cats,1\n")
     ESA(build(tmp_path / "labels.csv", tmp_path / "labels", jobs=1).index).concepts("Cats are animals")
     esa.relatedness_pairs(zip(texts, texts[::-1], strict=True))
-    esa.relatedness_matrix(texts)
+    for lane_cost in 0, 10**6:
+        monkeypatch.setattr(matrix, "_LANE_COST", lane_cost)
+        esa.relatedness_matrix(texts * 2)
+        esa.neighbours(texts * 2, 2)
     esa.transform(texts)
     for dense_cells, labels in {0: texts[:2], 10**6: texts[:3]}.items():
         monkeypatch.setattr(scorer, "_MOST_DENSE_CELLS", dense_cells)

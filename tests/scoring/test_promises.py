@@ -114,7 +114,7 @@ def everything(esa, queries=QUERIES):
 def test_results_do_not_depend_on_chunks_threads_or_the_cache(random_index, monkeypatch):
     expected = everything(ESA(random_index, jobs=1))
     monkeypatch.setattr(batches, "_TEXTS_AT_ONCE", 37)
-    monkeypatch.setattr(matrix, "_CHUNK_CHARACTERS", 900)
+    monkeypatch.setattr(matrix, "_TERMS_AT_ONCE", 90)
     forgetful = ESA(random_index, jobs=3)
     forgetful.interpreter._cache._most_bytes = 0
     assert everything(forgetful) == expected

@@ -6,13 +6,9 @@ import numpy as np
 
 from esa_indexer.base.errors import InputError
 from esa_indexer.base.rows import Rows, from_entries
-from esa_indexer.base.top_k import top_k_by_row
 from esa_search.scoring.batches import text_chunks
 from esa_search.scoring.interpreter import Interpreter
 from esa_search.tasks.classification.contexts import LEVELS
-
-_LARGEST_HEAP = 200
-"""For more concepts than this, partitioning the whole vector is faster than a heap."""
 
 
 def check_levels(levels: str | Iterable[str]) -> list[str]:
@@ -25,7 +21,9 @@ def check_levels(levels: str | Iterable[str]) -> list[str]:
 def features(interpreter: Interpreter, k: int | None, levels: list[str], texts: list[str]) -> Rows:
     """A row of norm 1 per text, or an empty one: the sum of its contexts' top `k` concepts."""
     whole = levels == ["document"]
-    return (_top(interpreter, texts, k) if whole else _sum_over_contexts(interpreter, k, levels, texts)).unit()
+    return (
+        interpreter.vectors(texts).strongest(k) if whole else _sum_over_contexts(interpreter, k, levels, texts)
+    ).unit()
 
 
 def _sum_over_contexts(interpreter: Interpreter, k: int | None, levels: list[str], texts: list[str]) -> Rows:
@@ -34,7 +32,7 @@ def _sum_over_contexts(interpreter: Interpreter, k: int | None, levels: list[str
     owners = np.repeat(np.arange(len(texts)), [len(own) for own in contexts])
     sums, first = Rows(np.zeros(len(texts) + 1, np.int64), np.zeros(0, np.uint32), np.zeros(0)), 0
     for chunk in text_chunks(part for own in contexts for part in own):
-        top = _top(interpreter, chunk, k)
+        top = interpreter.vectors(chunk).strongest(k)
         sums = from_entries(
             np.concatenate([sums.row_numbers(), owners[first + top.row_numbers()]]),
             np.concatenate([sums.ids, top.ids]),
@@ -43,10 +41,3 @@ def _sum_over_contexts(interpreter: Interpreter, k: int | None, levels: list[str
         )
         first += len(chunk)
     return sums
-
-
-def _top(interpreter: Interpreter, texts: list[str], k: int | None) -> Rows:
-    vectors = interpreter.vectors(texts)
-    if k is None:
-        return vectors.unit_rows()
-    return vectors.top_k(k) if k <= _LARGEST_HEAP else top_k_by_row(vectors.unit_rows(), k)

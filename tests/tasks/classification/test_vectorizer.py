@@ -13,7 +13,6 @@ from sklearn.svm import LinearSVC
 
 from esa_search import BadIndexError, InputError, build
 from esa_search.sklearn import ESAVectorizer
-from esa_search.tasks.classification import features
 from esa_search.tasks.classification.contexts import paragraphs, sentences
 
 LEVELS = ("sentence", "paragraph", "document")
@@ -28,7 +27,7 @@ def top_rows(esa, texts, k):
 
 @pytest.mark.parametrize(("k", "largest_heap"), [(5, 200), (5, 1), (None, 200)])
 def test_rows_are_the_top_concepts(random_esa, random_texts, monkeypatch, k, largest_heap):
-    monkeypatch.setattr(features, "_LARGEST_HEAP", largest_heap)
+    monkeypatch.setattr("esa_search.scoring.vectors._LARGEST_HEAP", largest_heap)
     texts = [*random_texts, "", "zzqq", "w390"]
     matrix = ESAVectorizer(random_esa, k=k).fit_transform(iter(texts))
     assert (matrix.format, matrix.dtype, matrix.has_canonical_format) == ("csr", np.float32, True)
