@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.metrics import adjusted_rand_score
 
-from esa_search import ESA, InputError
+from esa_search import ESA, InputError, build
 from esa_search.cli import main
 from esa_search.tasks.groups import partition
 
@@ -44,12 +44,29 @@ def themed(count):
         (f"{LONG} with Kyocera", LONG, False),
         (f"Ticket 4711: {LONG}", f"Ticket 4712: {LONG}", False),
         ("I can log in to my account", "I can't log in to my account", False),
+        ("2024-03-01 12:00:01 disk full on node 17", "2024-03-01 12:00:01 disk full on node 18", False),
+        ("2024-03-01 12:00:01 user zxqvk logged in", "2024-03-01 12:00:01 user qqwrt logged in", False),
+        (f"{LONG} {[*range(100, 140)]} 17", f"{LONG} {[*range(100, 140)]} 18", True),
+        ("The server is up", "The server is down", False),
+        ("The alarm on the door is on", "The alarm on the door is off", False),
+        ("The server is down on Monday", "Server down Monday", True),
+        ("Invoice no. 4711 is overdue", "Invoice 4711 is overdue", True),
         ("", " ", False),
         ("the", "of", False),
     ],
 )
 def test_what_counts_as_a_duplicate(esa, a, b, are_duplicates):
     assert esa.duplicates([a, "A cat", b], 0.8) == [[0, 2]] * are_duplicates
+
+
+def test_negation_in_another_language(tmp_path):
+    articles = {
+        "Impresora": "la impresora funciona con tinta",
+        "Gato": "el gato come pescado",
+        "Banco": "presta dinero",
+    }
+    spanish = ESA(build(articles, tmp_path / "index", language="es").index)
+    assert spanish.duplicates(["La impresora funciona", "La impresora no funciona", "Impresora: funciona"]) == [[0, 2]]
 
 
 def test_a_large_group_holds_together(esa):
