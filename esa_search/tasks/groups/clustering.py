@@ -39,18 +39,17 @@ def cluster(ranker: ConceptRanker, texts: Iterable[str], k: int | None, threads:
     places = np.array([numbers.get(text, -1) for text in given])
     found = _largest_first(found, found[places[places >= 0]])
     labels = np.where(places >= 0, found[places], -1)
-    clusters = []
+    clusters: dict[str, Cluster] = {}
     with progress_bar("Naming", found.max() + 1, " clusters") as advance:
         for label, telling in enumerate(telling_terms(vectors, found)):
             members, own = np.flatnonzero(labels == label), np.flatnonzero(found == label)
             members = members[np.argsort(distances[places[members]], kind="stable")].tolist()
             sample = [distinct[at] for at in own[:: -(-len(own) // _DESCRIBED_TEXTS)]]
-            clusters.append(
-                Cluster(*name_and_words(interpreter, telling, sample), _concepts(ranker, telling, sample), members)
-            )
+            name, words = name_and_words(interpreter, telling, sample, clusters)
+            clusters[name] = Cluster(name, words, _concepts(ranker, telling, sample), members)
             checkpoint.get()()
             advance(1)
-    return Clustering(clusters, labels)
+    return Clustering(clusters.values(), labels)
 
 
 def _largest_first(labels: Array, of_given: Array) -> Array:

@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Container, Sequence
+from itertools import count, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +20,7 @@ _NAMED_SHARE = 0.5
 """A name needs no more words once this share of the cluster's texts have one of them."""
 _PHRASE_SHARE = 0.6
 """Two words make a phrase if this share of the first's uses, or of the second's, are together."""
-_READ_CHARACTERS = 2_000
+_READ_CHARACTERS, _MOST_READ_CHARACTERS = 2_000, 50_000
 _WITHIN_WORD = re.compile(r"(?<=[A-Za-z0-9])[A-Za-z0-9]")
 
 
@@ -52,9 +52,13 @@ def telling_terms(vectors: Vectors, labels: Array) -> list[list[bytes]]:
     return [best(slice(*bounds)) for bounds in pairwise(counts.starts.tolist())]
 
 
-def name_and_words(interpreter: Interpreter, terms: list[bytes], texts: Sequence[str]) -> tuple[str, tuple[str, ...]]:
-    """From a cluster's telling terms, and a sample of its texts."""
-    forms, having = _uses(interpreter, set(terms), texts)
+def name_and_words(
+    interpreter: Interpreter, terms: list[bytes], texts: Sequence[str], taken: Container[str]
+) -> tuple[str, tuple[str, ...]]:
+    """From a cluster's telling terms, and a sample of its texts. The name is none of those `taken`."""
+    forms, having = _uses(interpreter, set(terms), texts, _READ_CHARACTERS)
+    if (*terms[:1],) not in forms:  # the openings may be a letterhead or a disclaimer
+        forms, having = _uses(interpreter, set(terms), texts, _MOST_READ_CHARACTERS)
     phrases: list[Phrase] = []
     for term in terms:
         if (term,) in forms and not any(term in phrase.terms for phrase in phrases):
@@ -68,16 +72,21 @@ def name_and_words(interpreter: Interpreter, terms: list[bytes], texts: Sequence
             named.append(phrase.written)
             covered.update(*(having[term] for term in phrase.terms))
     words = tuple(phrase.written for phrase in phrases[:WORDS])
-    return ", ".join(named) or " ".join(texts[0].split()[:_WORDS_IN_NAME]), words
+    name = ", ".join(named) or " ".join(interpreter.blanked(texts[:1])[0].split()[:_WORDS_IN_NAME])
+    if name in taken:
+        name = next(numbered for number in count(2) if (numbered := f"{name} #{number}") not in taken)
+    return name, words
 
 
 Forms = dict[tuple[bytes, ...], Counter[str]]
 """For a term, or a pair of terms side by side: how often it is written in each way."""
 
 
-def _uses(interpreter: Interpreter, wanted: set[bytes], texts: Sequence[str]) -> tuple[Forms, dict[bytes, set[int]]]:
+def _uses(
+    interpreter: Interpreter, wanted: set[bytes], texts: Sequence[str], characters: int
+) -> tuple[Forms, dict[bytes, set[int]]]:
     """Also which texts have each term."""
-    openings = [text[:_READ_CHARACTERS] for text in interpreter.blanked(texts)]
+    openings = [text[:characters] for text in interpreter.blanked(texts)]
     joined, starts = " | ".join(openings), np.cumsum([len(text) + len(" | ") for text in openings])
     spans = [
         span

@@ -126,6 +126,17 @@ def test_few_texts(esa, texts, k, labels):
     assert found.labels.tolist() == labels and len(found) == len({*labels} - {-1}) and all(found.names)
 
 
+def test_no_two_clusters_have_the_same_name(esa):
+    names = esa.cluster([f"{line} {at}" for line in ("disk full on node", "bank loan") for at in range(60)], 8).names
+    assert len({*names}) == 8 and any(name.endswith(" #2") for name in names)
+
+
+def test_a_long_letterhead_is_not_the_name(esa):
+    letterhead = "This message is confidential and is meant only for its addressee. " * 40
+    texts = [letterhead + f"{word} " * 200 for word in ("volcano", "mortgage")]
+    assert sorted(esa.cluster(texts, 2).names) == ["mortgage", "volcano"]
+
+
 def test_bad_arguments(esa):
     for call, argument in (esa.cluster, 0), (esa.cluster, 2001), (esa.duplicates, 0), (esa.duplicates, "high"):
         with pytest.raises(InputError, match=r"^(k|min_score) "):
