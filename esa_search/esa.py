@@ -37,6 +37,8 @@ if TYPE_CHECKING:
 MENTION_WEIGHT = 0.1
 """Nearly every word is some concept's name, so by default the least likely are no mentions."""
 DUPLICATE_SCORE = 0.9
+_RANKED_CHARACTERS = 200
+"""A word has as many candidates as a text of this length, and a chunk's should fit in the processor's cache."""
 Excluded = Iterable[Concept | str | int]
 
 
@@ -191,8 +193,9 @@ class ESA:
         """`concepts` for each text."""
         ranker = self._ranker
         cut = ranker.cut(k, min_weight, exclude, level)
-        chunks = list(text_chunks(texts, max(CHUNK_CHARACTERS * 100 // max(cut.k, 100), 1)))
-        if chunks and self.recipe.ranking == "model":
+        is_ranked, characters = self.recipe.ranking == "model", max(CHUNK_CHARACTERS * 100 // max(cut.k, 100), 1)
+        chunks = list(text_chunks(texts, characters, _RANKED_CHARACTERS * is_ranked))
+        if chunks and is_ranked:
             ranker.load_names()  # or each thread would
         with collector_paused():
             return list(chain.from_iterable(map_threads(partial(_top_concepts, ranker, cut), chunks, self.jobs)))

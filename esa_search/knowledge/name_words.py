@@ -1,18 +1,20 @@
 """Cuts names and texts alike into words, keeping what the analyzer drops: order, capitals, stop words and pauses."""
 
 import re
+import struct
 import unicodedata
 from collections.abc import Iterator, Sequence
-from functools import cache
-from itertools import chain
+from functools import cache, partial
+from itertools import starmap
 from typing import Any
 
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
 from esa_indexer.analysis.tokenizer import HAN, HIRAGANA, SOFT_HYPHEN, combining_marks
-from esa_indexer.analysis.word_analysis import terms_of_words
-from esa_indexer.base.rows import Rows, grown, starts_of
+from esa_indexer.analysis.word_analysis import word_analyser
+from esa_indexer.base.rows import Rows, starts_of
+from esa_indexer.base.threads import Pool
 from esa_search.knowledge.everyday import english_usage, is_stock_word
 
 WORD = np.dtype(
@@ -33,7 +35,8 @@ LOWER, CAPITAL, ACRONYM, STOP_WORD, NUMBER, STOCK_WORD, PAUSE, FULL_STOP, LINE_B
 """The bits of a word's kind. A mark of punctuation is a word too: a pause, and perhaps one that capitals follow."""
 _FULL_STOPS, _PAUSES = '.!?:\n"“«„|•—。！？¿¡(', ",;)[]/”»、，；"
 _UNSPACED = f"{HAN}{HIRAGANA}\u0e01-\u0e30\u0e32\u0e40-\u0e46\u0e81-\u0eb0\u0ec0-\u0ec6\u1000-\u102a\u1780-\u17b3"
-_MOST_WORDS = 250_000
+_MOST_BYTES, _BYTES_PER_ENTRY = 40 << 20, 150
+_pack_word = struct.Struct("=qqqiiffii").pack
 
 
 def key_of(term: bytes) -> int:
@@ -51,7 +54,7 @@ def _pattern(is_ascii: bool) -> re.Pattern[str]:
     )
     word = rf"{letter}++{marks}(?:(?=[-.,&])(?:{joint}){letter}++{marks})*+(?:\+\+|(?<=\b[CFcf])#|(?<=\b[A-Z])\.)?"
     others = "" if is_ascii else f"|[{_UNSPACED}][{combining_marks()}]*|[\u30a1-\u30fa\u30fc]+"
-    return re.compile(rf"{word}|\.NET\b|[{re.escape(_FULL_STOPS + _PAUSES)}]|-(?= ){others}")
+    return re.compile(rf"{word}|\.NET\b|[{re.escape(_FULL_STOPS + _PAUSES)}]|-(?= |\Z){others}")
 
 
 def _singular(word: str) -> str:
@@ -64,34 +67,43 @@ def word_spans(text: str) -> Iterator[tuple[int, int]]:
 
 
 class NameWords:
-    """Numbers the words as they are written, and describes each once. For one thread at a time."""
+    """Describes each word once, and remembers what stood between two spaces. Safe to share between threads."""
 
     def __init__(self, analyzer: Any, is_english: bool) -> None:
-        self._analyzer, self._is_english = analyzer, is_english
-        self._numbers: dict[str, int] = {}
-        self.words = np.zeros(0, WORD)
+        self._analysers, self._is_english = Pool(partial(word_analyser, analyzer)), is_english
+        self._known: dict[str, bytes] = {"": b""}
+        """By a word, or by all that stands between two spaces: the bytes of its `WORD`s."""
+        self._bytes_used = 0
 
     def read(self, texts: Sequence[str]) -> Rows:
-        """A row per text: its words' numbers, and their `WORD`s."""
-        if len(self._numbers) > _MOST_WORDS:
-            self._numbers.clear()
-        by_text = [_pattern(text.isascii()).findall(text) for text in texts]
-        written = [*chain.from_iterable(by_text)]
-        if new := [*set(written).difference(self._numbers)]:
-            self._describe(new)
-        numbers = np.fromiter(map(self._numbers.__getitem__, written), np.intp, len(written))
-        return Rows(starts_of([*map(len, by_text)]), numbers, self.words.take(numbers))
+        """A row per text of its `WORD`s."""
+        if self._bytes_used > _MOST_BYTES:
+            self._known, self._bytes_used = {"": b""}, 0
+        known, by_text = self._known, [text.split(" ") for text in texts]
+        if new := set().union(*by_text).difference(known):
+            self._learn([*new], known)
+        records = [b"".join(map(known.__getitem__, own)) for own in by_text]
+        words = np.frombuffer(bytearray().join(records), WORD)
+        return Rows(starts_of([*map(len, records)]) // WORD.itemsize, words, words)
 
-    def _describe(self, new: list[str]) -> None:
+    def _learn(self, stretches: list[str], known: dict[str, bytes]) -> None:
+        found = [
+            [one] if one.isascii() and one.isalnum() else _pattern(one.isascii()).findall(one) for one in stretches
+        ]
+        if new := [*set().union(*found).difference(known)]:
+            known.update(zip(new, self._describe(new), strict=True))
+        records = [b"".join(map(known.__getitem__, own)) for own in found]
+        known.update(zip(stretches, records, strict=True))
+        self._bytes_used += sum(map(len, records)) + sum(map(len, stretches)) + _BYTES_PER_ENTRY * len(stretches)
+
+    def _describe(self, new: list[str]) -> Iterator[bytes]:
         terms: list[list[str]] = [[] for _ in new]
         composed = [word if word.isascii() else unicodedata.normalize("NFC", word) for word in new]
-        found, owners = terms_of_words(self._analyzer, composed)
+        with self._analysers.borrow() as analyse:
+            found, owners = analyse(composed)
         for term, owner in zip(found, owners.tolist(), strict=True):
             terms[owner].append(term)
-        first, stop = len(self._numbers), len(self._numbers) + len(new)
-        self.words = grown(self.words, stop)
-        self.words[first:stop] = [*map(self._description, composed, terms)]
-        self._numbers.update(zip(new, range(first, stop), strict=True))
+        return starmap(_pack_word, map(self._description, composed, terms))
 
     def _description(self, word: str, terms: list[str]) -> tuple[float, ...]:
         if len(word) == 1 and not word.isalnum():

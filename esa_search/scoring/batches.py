@@ -14,9 +14,11 @@ CHUNK_CHARACTERS = 1 << 16
 _TEXTS_AT_ONCE = 8192
 
 
-def text_chunks(texts: Iterable[str], characters: int = CHUNK_CHARACTERS) -> Iterator[list[str]]:
+def text_chunks(texts: Iterable[str], characters: int = CHUNK_CHARACTERS, shortest: int = 0) -> Iterator[list[str]]:
+    """A text counts as `shortest` characters at least."""
     for done, block in _blocks(texts, "texts"):
-        yield from (block[first:stop] for first, stop in runs(_sizes(block, done, 1), characters))
+        sizes = np.maximum(_sizes(block, done, 1), shortest)
+        yield from (block[first:stop] for first, stop in runs(sizes, characters))
 
 
 def text_list(texts: Iterable[str]) -> list[str]:

@@ -23,7 +23,7 @@ class Interpreter:
         self.size, self.catalogue, self.fingerprint = knowledge.size, knowledge.catalogue, knowledge.fingerprint
         self.analyzer, self.vocabulary = weighting.analyzer, Vocabulary(knowledge)
         self._weighting, self._cache = weighting, TermCache(weighting, cache_bytes)
-        self._sums = Pool(partial(np.zeros, self.size))
+        self._sums = Pool(partial(np.zeros, 2 * self.size))
         self._stop_words = StopWords(stop_words) if stop_words else None
 
     def blanked(self, texts: Sequence[str]) -> Sequence[str]:

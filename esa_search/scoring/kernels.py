@@ -118,19 +118,41 @@ def unit_vectors(terms: Sparse, vectors: Sparse, sums: Array, starts: Array, ids
         starts[text + 1] = written
 
 
+@helper
+def _add_to_side(terms: Sparse, text: int, vectors: Sparse, sums: Array, side: int) -> tuple[float, float]:
+    """Each concept has two sums in turn. Returns the text's squared norm, and its dot product with the other side."""
+    _, concepts, values = vectors
+    square = dot = 0.0
+    for term in _entries(terms, text):
+        weight = np.float64(terms[2][term])
+        for entry in _entries(vectors, terms[1][term]):
+            at, part = uint64(2) * uint64(concepts[entry]), weight * values[entry]
+            before = sums[at + uint64(side)]
+            sums[at + uint64(side)] = before + part
+            square += part * (before + before + part)
+            if side:
+                dot += part * sums[at]
+    return square, dot
+
+
+@helper
+def _clear_sides(terms: Sparse, text: int, vectors: Sparse, sums: Array) -> None:
+    for term in _entries(terms, text):
+        for entry in _entries(vectors, terms[1][term]):
+            at = uint64(2) * uint64(vectors[1][entry])
+            sums[at] = sums[at + uint64(1)] = 0.0
+
+
 @Kernel
 def pair_dots(
     terms: Sparse, vectors: Sparse, sums: Array, other_terms: Sparse, other_vectors: Sparse, dots: Array, squares: Array
 ) -> None:
     """Fills each text's dot product with the other text of its number, and a row of squared norms for each side."""
     for text in range(len(dots)):
-        _add(terms, text, vectors, sums)
-        dots[text] = 0.0
-        for term in _entries(other_terms, text):
-            dots[text] += other_terms[2][term] * _dot(other_vectors, other_terms[1][term], sums)
-        squares[0, text] = _clear(terms, text, vectors, sums)
-        _add(other_terms, text, other_vectors, sums)
-        squares[1, text] = _clear(other_terms, text, other_vectors, sums)
+        squares[0, text], _ = _add_to_side(terms, text, vectors, sums, 0)
+        squares[1, text], dots[text] = _add_to_side(other_terms, text, other_vectors, sums, 1)
+        _clear_sides(terms, text, vectors, sums)
+        _clear_sides(other_terms, text, other_vectors, sums)
 
 
 @Kernel

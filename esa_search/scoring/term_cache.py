@@ -8,13 +8,16 @@ from collections.abc import Sequence
 import numpy as np
 
 from esa_indexer.analysis import TermCounter
-from esa_indexer.base.rows import Array, Rows, grown
+from esa_indexer.base.rows import Array, Rows, grown, runs
 from esa_search.knowledge.name_words import key_of
 from esa_search.scoring import kernels
 from esa_search.scoring.weighting import Weighting
 
 _BYTES_PER_ENTRY = 8
-_BYTES_PER_TERM = 56
+_BYTES_PER_TERM = 60
+_BYTES_AT_ONCE = 1 << 21
+_FIRST_ENTRIES, _FIRST_ENTRIES_PER_CONCEPT = 1 << 23, 200
+"""Room that is never written takes no memory, and spares the copies of growing."""
 TERM = np.dtype([("key", np.int64), ("norm", np.float32), ("df", np.float32)])
 
 
@@ -30,6 +33,8 @@ class CachedTerms:
         self.unknown_weights = np.zeros(0)
         """0 for a known term, as `weights` is for an unknown one."""
         self.statistics = np.zeros(0, TERM)
+        self.uses = np.zeros(0, np.float32)
+        """By how many calls."""
         self.word_count = self.term_count = self.projection_count = 0
 
     @property
@@ -40,24 +45,45 @@ class CachedTerms:
 
     def add_new_terms(self) -> None:
         terms = self.counter.terms(np.arange(self.term_count, self.counter.term_count))
-        self.statistics = statistics = grown(self.statistics, self.counter.term_count)
-        statistics["key"][self.term_count : self.counter.term_count] = [*map(key_of, terms)]
+        self._make_room(self.counter.term_count)
+        self.statistics["key"][self.term_count : self.counter.term_count] = [*map(key_of, terms)]
         for new, weights, norms, dfs, tf_shares in self._weighting.term_vectors(terms) if terms else ():
-            first, stop = self.term_count, self.term_count + new.row_count
-            starts, ids, values = self.vectors
-            start, end = starts[first], starts[first] + len(new.ids)
-            starts, ids, values = self.vectors = Rows(grown(starts, stop + 1), grown(ids, end), grown(values, end))
-            starts[first + 1 : stop + 1] = start + new.starts[1:]
-            ids[start:end], values[start:end] = new.ids, new.values
-            if tf_shares is not None:
-                self.tf_shares = grown(self.tf_shares, end)
-                self.tf_shares[start:end] = tf_shares
-            self.weights, self.unknown_weights = grown(self.weights, stop), grown(self.unknown_weights, stop)
-            is_known = new.sizes > 0
-            self.weights[first:stop], self.unknown_weights[first:stop] = weights * is_known, weights * ~is_known
-            statistics["norm"][first:stop], statistics["df"][first:stop] = norms, dfs
-            self.term_count = stop
+            own, is_known = slice(self.term_count, self.term_count + new.row_count), new.sizes > 0
+            self.weights[own], self.unknown_weights[own] = weights * is_known, weights * ~is_known
+            self.statistics["norm"][own], self.statistics["df"][own] = norms, dfs
+            self._append(new, tf_shares)
         self.word_count = self.counter.word_count
+
+    def most_used(self, most_bytes: int) -> "CachedTerms":
+        """A new cache with as many terms as fit. Their uses are halved, so that a stream's past fades."""
+        order = np.argsort(-self.uses[: self.term_count], kind="stable")
+        sizes = self.vectors.sizes[order] * (_BYTES_PER_ENTRY + 4 * bool(len(self.tf_shares))) + 2 * _BYTES_PER_TERM
+        numbers, kept = order[: np.cumsum(sizes).searchsorted(most_bytes)], CachedTerms(self._weighting)
+        kept.counter.add_terms(self.counter.terms(numbers))
+        kept.weights, kept.unknown_weights = self.weights[numbers], self.unknown_weights[numbers]
+        kept.statistics, kept.uses = self.statistics[numbers], self.uses[numbers] / 2
+        for first, stop in runs(sizes[: len(numbers)], _BYTES_AT_ONCE):
+            shares = self.vectors._replace(values=self.tf_shares)
+            own = numbers[first:stop]
+            kept._append(self.vectors.take(own), shares.take(own).values if len(self.tf_shares) else None)
+        return kept
+
+    def _make_room(self, count: int) -> None:
+        self.weights, self.unknown_weights = grown(self.weights, count), grown(self.unknown_weights, count)
+        self.statistics, self.uses = grown(self.statistics, count), grown(self.uses, count)
+
+    def _append(self, new: Rows, tf_shares: Array | None) -> None:
+        first, stop = self.term_count, self.term_count + new.row_count
+        starts, ids, values = self.vectors
+        start, end = starts[first], starts[first] + len(new.ids)
+        room = max(end, min(_FIRST_ENTRIES, _FIRST_ENTRIES_PER_CONCEPT * self._weighting.knowledge.size))
+        starts, ids, values = self.vectors = Rows(grown(starts, stop + 1), grown(ids, room), grown(values, room))
+        starts[first + 1 : stop + 1] = start + new.starts[1:]
+        ids[start:end], values[start:end] = new.ids, new.values
+        if tf_shares is not None:
+            self.tf_shares = grown(self.tf_shares, room)
+            self.tf_shares[start:end] = tf_shares
+        self.term_count = stop
 
     def add_new_projections(self) -> None:
         first, stop = self.projection_count, self.term_count
@@ -67,7 +93,7 @@ class CachedTerms:
 
 
 class TermCache:
-    """Safe to share between threads. It starts afresh after the call that takes it past `most_bytes`."""
+    """Safe to share between threads. A call that takes it past `most_bytes` evicts the terms that were used least."""
 
     def __init__(self, weighting: Weighting, most_bytes: int) -> None:
         self._weighting, self._most_bytes = weighting, most_bytes
@@ -81,11 +107,11 @@ class TermCache:
             # Taken out while it changes, so that an interruption cannot leave it half updated.
             terms, self._terms = self._terms or CachedTerms(self._weighting), None
             starts, numbers, tfs = terms.counter.count(texts)
-            is_full = False
-            if terms.counter.word_count > terms.word_count:
+            if has_grown := terms.counter.word_count > terms.word_count:
                 terms.add_new_terms()
-                is_full = terms.bytes_used > self._most_bytes
-            self._terms = None if is_full else terms
+            terms.uses[numbers] += 1
+            is_full = has_grown and terms.bytes_used > self._most_bytes
+            self._terms = terms.most_used(self._most_bytes // 2) if is_full else terms
         return Rows(starts, numbers, self._weighting.recipe.tf_weights(tfs)), terms
 
     def projections(self, texts: Rows, terms: CachedTerms) -> Array:

@@ -31,7 +31,7 @@ def all_kernels():
 def test_each_kernel_returns_and_writes_the_same_either_way(tmp_path, monkeypatch):
     compared = Counter()
 
-    def run_both_ways(kernel, *arguments, steps):
+    def run_both_ways(kernel, *arguments, **costs):
         copies = copy.deepcopy(arguments)
         with np.errstate(over="ignore"):
             expected = kernel._function(*copies)

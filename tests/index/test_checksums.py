@@ -62,7 +62,6 @@ def test_a_look_up_checks_all_that_it_reads(tmp_path, monkeypatch):
     """Every byte of the term table in turn, for a call that never reads all of it."""
     monkeypatch.setattr(checksums, "_PAGE_BITS", 4)
     monkeypatch.setattr(term_table, "_LONGEST_OWN_EXTRAS", 128)
-    monkeypatch.setattr(term_table, "_BYTES_CHECKED_PER_TERM", 0)
     folder = build([("Cat", "purrs purrs fur"), ("Dog", "fur")], tmp_path / "index").index
     (table,) = folder.glob("*.trm")
     expected = ESA(folder).concepts("cat purrs fur dog")

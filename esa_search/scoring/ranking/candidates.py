@@ -47,14 +47,13 @@ class CandidateFinder:
         self._names = names
         self._has_twins = bool(self._names.concepts["is_spare"].any())
         self._needs_score = knowledge.title_words is None  # the user has chosen to count the text alone
-        self._readers = Pool(partial(NameWords, knowledge.analyzer, knowledge.may_be_english))
+        self._reader = NameWords(knowledge.analyzer, knowledge.may_be_english)
         self._slots = Pool(partial(np.zeros, knowledge.size, np.int32))
 
     def find(self, texts: Sequence[str], vectors: Vectors, model: Model) -> Candidates:
         """`vectors` are those of `texts`."""
         names, tops = self._names, vectors.top_k(np.where(vectors.terms.sizes > _QUERY_TERMS, EVOKED, EVOKED_BY_QUERY))
-        with self._readers.borrow() as reader:
-            words = reader.read(texts)
+        words = self._reader.read(texts)
         phrases = find_phrases(words, names)
         most_readings = int(phrases.values["sense_count"].sum())
         room = len(tops.ids) + most_readings * (1 + self._has_twins)

@@ -9,7 +9,7 @@ import numpy as np
 from esa_indexer.analysis.irregular import irregular_stretches
 from esa_indexer.analysis.surface_forms import SurfaceForms, commonest_forms
 from esa_indexer.analysis.word_analysis import terms_of, word_analysis
-from esa_indexer.analysis.word_table import END_OF_TEXT, WordTable, unpack_words
+from esa_indexer.analysis.word_table import END_OF_TEXT, WordTable, pack_words, unpack_words
 from esa_indexer.base.jit import Kernel, int64
 from esa_indexer.base.rows import Array, Rows, grown, spans
 
@@ -43,6 +43,11 @@ class TermCounter:
     def terms(self, numbers: Array) -> list[bytes]:
         """The UTF-8 terms that `count` numbered so."""
         return unpack_words(self._terms.packed(numbers))
+
+    def add_terms(self, terms: Sequence[bytes]) -> None:
+        """Numbers these next, before any text has them."""
+        self._terms.scan(pack_words(terms) + b"\0")
+        self._scratch = grown(self._scratch, self._terms.size)
 
     def count(self, texts: Sequence[str]) -> Rows:
         """A row per text: its terms' numbers in order of first use, and their counts. One thread at a time."""

@@ -6,7 +6,6 @@ It may give any number of terms.
 
 import string
 from collections.abc import Callable
-from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -38,11 +37,17 @@ def terms_of(analyzer: Any, text: str) -> list[str]:
 
 
 def terms_of_words(analyzer: Any, words: list[str]) -> tuple[list[str], Array]:
+    return word_analyser(analyzer)(words)
+
+
+def word_analyser(analyzer: Any) -> Callable[[list[str]], tuple[list[str], Array]]:
     """As `WordAnalysis.analyse`, for any analyzer. Unlike a `TermCounter`, this never waits for numba."""
-    if bulk := bulk_analyzer(analyzer):
-        return bulk(words)
-    terms = [terms_of(analyzer, word) for word in words]
-    return [term for group in terms for term in group], np.arange(len(words)).repeat([*map(len, terms)])
+
+    def one_by_one(words: list[str]) -> tuple[list[str], Array]:
+        terms = [terms_of(analyzer, word) for word in words]
+        return [term for group in terms for term in group], np.arange(len(words)).repeat([*map(len, terms)])
+
+    return bulk_analyzer(analyzer) or one_by_one
 
 
 def word_analysis(analyzer: Any) -> WordAnalysis | None:
@@ -53,7 +58,7 @@ def word_analysis(analyzer: Any) -> WordAnalysis | None:
     if type(tokenizer) is not analysis.RegexTokenizer or tokenizer.gaps:
         return None
     if tokenizer.expression.pattern in _STOCK_PATTERNS and set(map(type, filters)) <= _WORD_AT_A_TIME_FILTERS:
-        return WordAnalysis(_separating_all_but("._*", fold_case=False), partial(terms_of_words, analyzer))
+        return WordAnalysis(_separating_all_but("._*", fold_case=False), word_analyser(analyzer))
     return None
 
 

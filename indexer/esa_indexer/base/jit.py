@@ -31,7 +31,7 @@ _compiling = threading.RLock()
 
 
 def helper(function: Function) -> Function:
-    """Let kernels of the same file call `function`. numba's cache misses changes to other files."""
+    """Let kernels call `function`. numba's cache misses a change to it, unless the kernel's own file changes too."""
     _unregistered_helpers.append(function)
     return function
 
@@ -51,10 +51,13 @@ class Kernel:
         self._compiled: Any = None
         self._steps_left = INTERPRETED_STEPS
 
-    def __call__(self, *arguments: Any, steps: int) -> Any:
-        """Run on `arguments`; `steps` is about how often the innermost loop will turn."""
+    def __call__(self, *arguments: Any, steps: int, least_steps: int = LEAST_STEPS_PER_CALL) -> Any:
+        """Run on `arguments`; `steps` is about how often the innermost loop will turn.
+
+        A kernel that one look-up calls many times gives a lower `least_steps`.
+        """
         if self._compiled is None:
-            self._steps_left -= max(steps, LEAST_STEPS_PER_CALL)
+            self._steps_left -= max(steps, least_steps)
             if self._steps_left >= 0:
                 with np.errstate(over="ignore"):  # hashes wrap around on purpose
                     return self._function(*arguments)

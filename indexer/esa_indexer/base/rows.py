@@ -159,7 +159,7 @@ def unit(dense: Array) -> Array:
 
 def starts_of(sizes: Array | Sequence[int]) -> Array:
     starts = np.zeros(len(sizes) + 1, np.int64)
-    np.cumsum(sizes, out=starts[1:])
+    np.add.accumulate(sizes, out=starts[1:], dtype=np.int64)
     return starts
 
 

@@ -189,6 +189,8 @@ class Index:
     def column(self, name: str, docs: Array | None = None, names: NameFields = OUR_NAMES) -> Array:
         """One of `COLUMNS`, for `docs` or else for every document."""
         numbers = self.doc_numbers if docs is None else self.doc_numbers[docs]
+        if len(self.segments) == 1:  # spares a single look-up the work
+            return unpack_column(self._columns(0, names), name, self._snapshot.live_docs[0][numbers])
         values = missing_values(name, len(numbers))
         for place, positions, own in self._snapshot.by_segment(numbers):
             values[positions] = unpack_column(self._columns(place, names), name, own)

@@ -71,7 +71,7 @@ class Summary:
     def _count_lengths(self, field: str) -> Array:
         segment = self._segment
         terms = segment.terms(field)
-        dfs = np.array(segment.dfs(field, terms, known=True), np.int64)
+        dfs = segment.dfs(field, terms, known=True)
         lengths = np.zeros(segment.doc_count, np.int64)
         with progress_bar(f"Reading {field}, once", int(dfs.sum()), " postings") as advance:
             for first, stop in runs(dfs, POSTINGS_AT_ONCE):

@@ -18,7 +18,7 @@ BLOCK_POSTINGS = 65_536
 MAGIC = b"W3Bl"
 BLOCK_OVERHEAD = 43
 """The bytes of a block that are neither its size nor its postings."""
-_HEAD = np.frombuffer(b"\0\0\0\0\x80\x02(J....J....G........K\0K.K.t.\x80\x03(", np.uint8)
+HEAD = np.frombuffer(b"\0\0\0\0\x80\x02(J....J....G........K\0K.K.t.\x80\x03(", np.uint8)
 _MAGIC_NUMBER = int.from_bytes(MAGIC, "little")
 _STATISTICS = ("total_weight", "greatest_weight", "least_length", "greatest_length", "offset")
 
@@ -29,7 +29,7 @@ def encode_blocks(postings: Rows, length_bytes: Array) -> tuple[Array, Array]:
     blocks = postings.row_count + len(docs) // BLOCK_POSTINGS
     out = np.empty(14 * len(docs) + (BLOCK_OVERHEAD + 8) * blocks + 8, np.uint8)
     statistics = np.empty((postings.row_count, len(_STATISTICS)), np.int64)
-    size = _encode(starts, docs, counts, length_bytes, _HEAD, np.zeros(1), out, statistics, steps=4 * len(docs))
+    size = _encode(starts, docs, counts, length_bytes, HEAD, np.zeros(1), out, statistics, steps=4 * len(docs))
     infos = np.zeros(postings.row_count, TERM_INFO)
     for name, column in zip(_STATISTICS, statistics.T, strict=True):
         infos[name] = column

@@ -11,10 +11,12 @@ import numpy as np
 from xxhash import xxh3_64_intdigest, xxh32_digest
 
 from esa_indexer.base.array_file import map_file
+from esa_indexer.base.jit import helper, read_only
 from esa_indexer.base.rows import Array
 
 CHECKSUMS_ENDING = ".checksums"
 _PAGE_BITS = 14
+_WHOLE, _UNREAD, _READ = range(3)
 _TRAILER_MARK = b"ESA1"
 
 
@@ -31,21 +33,35 @@ class CheckedFile:
         pages = _page_count(self.data)
         if checksums is not None and len(checksums) != pages:
             raise ValueError("its size has changed")
-        self._unchecked = bytearray([checksums is not None]) * pages
-        self.needs_checks = checksums is not None
-        """False once all of the file is known to be whole, so that a tight loop can skip its calls."""
+        self._states = bytearray([_WHOLE if checksums is None else _UNREAD]) * pages
+        self.pages = np.frombuffer(self._states, np.uint8), _PAGE_BITS
+        """For `mark_read`."""
+        self.bytes = read_only(np.frombuffer(self.data, np.uint8))
 
     def check_whole(self) -> None:
         self.check(0, len(self.data))
-        self.needs_checks = False
 
     def check(self, start: int, stop: int) -> None:
         """Call this before trusting the bytes from `start` up to `stop`."""
-        page, stop_page = start >> _PAGE_BITS, (stop - 1 >> _PAGE_BITS) + 1
-        while (page := self._unchecked.find(1, page, stop_page)) >= 0:
+        states = self.pages[0][start >> _PAGE_BITS : (stop - 1 >> _PAGE_BITS) + 1]
+        states[states != _WHOLE] = _READ
+        self.check_read()
+
+    def check_read(self) -> None:
+        """Call this before trusting what a kernel has read."""
+        page = 0
+        while (page := self._states.find(_READ, page)) >= 0:
             if self._checksums is not None and _checksum(self.data, page) != self._checksums.item(page):
                 raise ValueError("it fails its checksum")
-            self._unchecked[page] = 0
+            self._states[page] = _WHOLE
+
+
+@helper
+def mark_read(pages: tuple[Array, int], start: int, stop: int) -> None:
+    states, bits = pages
+    for page in range(start >> bits, (stop - 1 >> bits) + 1):
+        if states[page] != _WHOLE:
+            states[page] = _READ
 
 
 def append_trailer(path: Path) -> None:

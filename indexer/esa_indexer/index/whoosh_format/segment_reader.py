@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
-from itertools import accumulate, chain
+from functools import reduce
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -10,19 +11,14 @@ import xxhash
 
 from esa_indexer.base.array_file import checked_arrays
 from esa_indexer.base.errors import UntrustedIndexError
-from esa_indexer.base.rows import Array, Rows, empty_rows, starts_of
-from esa_indexer.index.whoosh_format.block_reader import (
-    PostingsBlock,
-    decode_blocks,
-    fixed_blocks,
-    inline_block,
-    unpickled_blocks,
-)
+from esa_indexer.base.rows import Array, Rows, empty_rows, spans, starts_of
+from esa_indexer.index.whoosh_format.block_reader import read_fixed
 from esa_indexer.index.whoosh_format.checksums import CHECKSUMS_ENDING, CheckedFile
 from esa_indexer.index.whoosh_format.files import IndexFiles, compound_members, reporting_damage
 from esa_indexer.index.whoosh_format.pickles import StandIn, inflate, load_inert, load_trusted
+from esa_indexer.index.whoosh_format.stock_blocks import StockBlock, TermEntry, decoded, unpickled_terms
 from esa_indexer.index.whoosh_format.stored import StoredColumn
-from esa_indexer.index.whoosh_format.term_table import TermEntry, TermTable
+from esa_indexer.index.whoosh_format.term_table import DOC_COUNT, TermTable
 from esa_indexer.index.whoosh_format.toc import SegmentEntry
 
 # Stock Whoosh takes our side files for the segment's own, and deletes them with it.
@@ -30,8 +26,6 @@ SUMMARY_ENDING = ".summary"
 FORMS_ENDING = ".forms"  # where format 1 has its surface forms
 _SIDE_ENDINGS = CHECKSUMS_ENDING, SUMMARY_ENDING, FORMS_ENDING
 _BYTES_PER_REMEMBERED_TERM = 300
-_TermBlocks = tuple[list[PostingsBlock], int, float, int, int]
-"""A term's blocks in one segment, their df and total, and the segment's first document and number of them."""
 
 
 class SegmentReader:
@@ -43,7 +37,7 @@ class SegmentReader:
         """Bytes in which to remember unpickled postings, which are far slower to read than ours."""
         self.memory_used = 0
         self.files = files
-        self._remembered: dict[TermEntry, PostingsBlock] = {}
+        self._remembered: dict[TermEntry, StockBlock] = {}
         names = [f"{entry.name}{ending}" for ending in (".trm", ".pst", "._stored.col")]
         on_disk = [f"{entry.name}.seg"] if entry.compound else names
         with reporting_damage(files, on_disk[0]):
@@ -96,35 +90,28 @@ class SegmentReader:
         with self._reading(".trm"):
             return self._terms.terms(field, min_df)
 
-    def dfs(self, field: str, terms: Sequence[bytes], known: bool = False) -> list[int]:
+    def dfs(self, field: str, terms: Sequence[bytes], known: bool = False) -> Array:
         """Document frequencies. If the terms are `known` to be there, one that is not found means damage."""
-        with self._reading(".trm"):
-            counts = [entry.doc_count if entry else 0 for entry in self._terms.find(field, terms)]
-            if max(counts, default=0) > self.doc_count or (known and not all(counts)):
-                raise ValueError("a term's entry is wrong")
-            return counts
+        return self._entries(field, terms, known)[:, DOC_COUNT]
 
     def postings(self, field: str, terms: Sequence[bytes]) -> Rows:
         """A row of documents and counts per term; empty for a term that the field lacks."""
         return read_postings([self], field, terms)
 
-    def _blocks(self, field: str, terms: Sequence[bytes], first_doc: int) -> list[_TermBlocks | None]:
-        if field not in self.fields:
-            return [None] * len(terms)
+    def _entries(self, field: str, terms: Sequence[bytes], known: bool = False) -> Array:
         with self._reading(".trm"):
             entries = self._terms.find(field, terms)
+            if entries[:, DOC_COUNT].max(initial=0) > self.doc_count or (known and not entries[:, DOC_COUNT].all()):
+                raise ValueError("a term's entry is wrong")
+            return entries
+
+    def _read(self, entries: Array, places: Array, first_doc: int, out: Rows) -> None:
+        """Writes each term's postings from its place."""
         with reporting_damage(self.files, f"{self.name}.pst"):
-            for found in filter(None, entries):
-                self._postings.check(found.offset, found.offset + found.size)
-            fixed = [entry and fixed_blocks(self._postings.data, entry) for entry in entries]
-            stock = [entry for entry, own in zip(entries, fixed, strict=True) if entry and not own]
-            unpickled = self._unpickled(stock) if stock else {}
-        bounds = first_doc, self.doc_count
-        # Stock totals include boosts, and so prove nothing.
-        return [
-            entry and (own or [unpickled[entry]], entry.doc_count, entry.total_weight if own else -1, *bounds)
-            for entry, own in zip(entries, fixed, strict=True)
-        ]
+            if len(others := read_fixed(self._postings, entries, places, first_doc, self.doc_count, out[1:])):
+                stock = decoded(self._unpickled([*map(TermEntry._make, entries[others].tolist())]), self.doc_count)
+                _, at = spans(places[others], places[others] + stock.sizes)
+                out.ids[at], out.values[at] = stock.ids + first_doc, stock.values
 
     def stored_fields(self, doc: int, trust: bool = False) -> dict[str, Any]:
         """Unless trusted, a value of any but the plainest classes is a `StandIn`."""
@@ -145,34 +132,30 @@ class SegmentReader:
         self.check_not_resized()
         return reporting_damage(self.files, f"{self.name}{ending}")
 
-    def _unpickled(self, entries: list[TermEntry]) -> dict[TermEntry, PostingsBlock]:
-        blocks = {entry: self._remembered[entry] for entry in entries if entry in self._remembered}
-        blocks |= {entry: inline_block(self._terms.data, entry) for entry in entries if entry.inline}
-        new = [entry for entry in entries if entry not in blocks]
-        for entry, block in zip(new, unpickled_blocks(self._postings.data, new), strict=True):
-            blocks[entry] = block
-            cost = 8 * block.size + _BYTES_PER_REMEMBERED_TERM
+    def _unpickled(self, entries: list[TermEntry]) -> list[StockBlock]:
+        new = [entry for entry in entries if entry not in self._remembered]
+        blocks = dict(zip(new, unpickled_terms(self._postings.data, self._terms.data, new), strict=True))
+        for entry, block in blocks.items():
+            cost = 8 * entry.doc_count + _BYTES_PER_REMEMBERED_TERM
             if self.memory_used + cost <= self.memory_allowed:
                 self._remembered[entry] = block
                 self.memory_used += cost
-        return blocks
+        return [blocks.get(entry) or self._remembered[entry] for entry in entries]
 
 
 def read_postings(segments: Sequence[SegmentReader], field: str, terms: Sequence[bytes]) -> Rows:
-    """Documents are numbered through all segments. One pass decodes them all, so a small segment costs little."""
-    firsts = [*accumulate((segment.doc_count for segment in segments), initial=0)]
-    by_segment = [segment._blocks(field, terms, first) for segment, first in zip(segments, firsts, strict=False)]
-    in_order = [*chain.from_iterable(zip(*by_segment, strict=True))]
-    if not any(in_order):
+    """Documents are numbered through all segments."""
+    firsts = accumulate((segment.doc_count for segment in segments), initial=0)
+    found = [
+        (segment, first, segment._entries(field, terms))
+        for segment, first in zip(segments, firsts, strict=False)
+        if field in segment.fields
+    ]
+    if not (found and terms):
         return empty_rows(len(terms))
-    with reporting_damage(segments[0].files, " or ".join(f"{segment.name}.pst" for segment in segments)):
-        blocks, dfs, totals, first_docs, doc_counts = zip(*filter(None, in_order), strict=True)
-        sizes = [*map(len, blocks)]
-        _, docs, counts = decode_blocks(
-            [*chain.from_iterable(blocks)], np.array((first_docs, doc_counts)).repeat(sizes, 1)
-        )
-        starts, expected = starts_of(dfs), np.array(totals, np.float32)
-        sums = np.add.reduceat(counts, starts[:-1], dtype=np.int64) if starts[-1] == len(docs) else None
-        if sums is None or ((sums.astype(np.float32) != expected) & (expected >= 0)).any():
-            raise ValueError("postings disagree with the term table")
-    return Rows(starts[starts_of([*map(bool, in_order)])[:: len(segments)]], docs, counts)
+    starts = starts_of(reduce(np.add, (entries[:, DOC_COUNT] for *_, entries in found)))
+    rows, places = Rows(starts, np.empty(starts[-1], np.uint32), np.empty(starts[-1], np.uint32)), starts[:-1]
+    for segment, first, entries in found:
+        segment._read(entries, places, first, rows)
+        places = places + entries[:, DOC_COUNT]
+    return rows

@@ -48,7 +48,7 @@ class Snapshot:
     def dfs(self, field: str, terms: Sequence[bytes], exact: bool) -> Array:
         dfs = np.zeros(len(terms), np.int64)
         for entry, segment, first_doc in zip(self.entries, self.segments, self._all_firsts, strict=False):
-            own = np.array(segment.dfs(field, terms), np.int64)
+            own = segment.dfs(field, terms)
             dfs += own
             if exact and entry.deleted and self._numbers is not None:
                 for first, stop in runs(own, POSTINGS_AT_ONCE):

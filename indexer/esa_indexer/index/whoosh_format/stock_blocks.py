@@ -7,13 +7,15 @@ C's unpickler sees only what a pattern has shown to be numbers.
 import io
 import pickle
 import re
+import struct
 from array import array
-from collections.abc import Iterable, Iterator
-from itertools import accumulate, pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, islice, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from esa_indexer.base.rows import Rows, starts_of
 from esa_indexer.index.whoosh_format.pickles import inflate, load_plain
 
 _BYTES_AT_ONCE = 1 << 18
@@ -27,6 +29,7 @@ _match_packed_counts = re.compile(
 ).fullmatch
 _POSITIONS_START = "\x80\x02]".encode()
 _LONGEST_COUNT = 8
+_unpack_size = struct.Struct("!i").unpack_from
 
 
 class StockBlock(NamedTuple):
@@ -36,7 +39,66 @@ class StockBlock(NamedTuple):
     last_doc: int
 
 
-def read_blocks(blocks: Iterable[memoryview]) -> Iterator[StockBlock]:
+class TermEntry(NamedTuple):
+    doc_count: int
+    total_weight: int
+    is_inline: int
+    offset: int
+    size: int
+
+
+def unpickled_terms(postings: memoryview, term_table: memoryview, entries: Sequence[TermEntry]) -> Iterator[StockBlock]:
+    """All of each term's postings as one block."""
+    bounds = [[] if entry.is_inline else _block_bounds(postings, entry) for entry in entries]
+    stock = _read_blocks(postings[start + 4 : end] for own in bounds for start, end in own)
+    for entry, own in zip(entries, bounds, strict=True):
+        deltas, counts, last_doc = array("I"), [], 0
+        for block in [_inline_block(term_table, entry)] if entry.is_inline else islice(stock, len(own)):
+            block.deltas[0] -= last_doc  # deltas restart in each block
+            deltas += block.deltas
+            counts.append(block.counts)
+            last_doc = block.last_doc
+            if len(deltas) > entry.doc_count:
+                break
+        if len(deltas) != entry.doc_count:
+            raise ValueError("postings disagree with the term table")
+        yield StockBlock(deltas, b"".join(counts), last_doc)
+
+
+def decoded(blocks: Sequence[StockBlock], doc_count: int) -> Rows:
+    """A row of documents and counts per block. Many blocks at once, since most hold only a few postings."""
+    deltas, count_parts, last_docs = zip(*blocks, strict=True)
+    starts, lasts = starts_of([*map(len, deltas)]), np.array(last_docs, np.uint32)
+    docs = np.frombuffer(bytearray().join(deltas), np.uint32)
+    # One running sum, which wraps around, serves all blocks if each takes back the last one's last document.
+    docs[starts[1:-1]] -= lasts[:-1]
+    np.cumsum(docs, out=docs)
+    counts = np.frombuffer(b"".join(count_parts), ">u4")
+    if len(counts) != len(docs) or (docs[starts[1:] - 1] != lasts).any() or docs.max() >= doc_count:
+        raise ValueError("a block disagrees with its header")
+    if not counts.all():
+        raise ValueError("a block has a count of 0")
+    return Rows(starts, docs, counts)
+
+
+def _inline_block(term_table: memoryview, entry: TermEntry) -> StockBlock:
+    docs, _, values = load_plain(io.BytesIO(term_table[entry.offset : entry.offset + entry.size]))
+    deltas = array("I", [after - before for before, after in pairwise([0, *docs])])
+    return StockBlock(deltas, counts_in(values, len(docs)), docs[-1])
+
+
+def _block_bounds(data: memoryview, entry: TermEntry) -> list[tuple[int, int]]:
+    start, stop, bounds = entry.offset + 4, entry.offset + entry.size, []
+    while start < stop:
+        end = start + 4 + abs(_unpack_size(data, start)[0])
+        if end == start + 4 or end > stop:
+            raise ValueError("a block has a wrong size")
+        bounds.append((start, end))
+        start = end
+    return bounds
+
+
+def _read_blocks(blocks: Iterable[memoryview]) -> Iterator[StockBlock]:
     for group in _inflated_groups(blocks):
         all_counts = _counts_before_positions([data for data, _ in group])
         for (data, last_doc), found in zip(group, all_counts, strict=True):

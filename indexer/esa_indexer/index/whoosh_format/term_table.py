@@ -3,17 +3,17 @@
 import hashlib
 import io
 import pickle
-import struct
 import zlib
 from collections.abc import Mapping, Sequence
 from itertools import repeat
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
+from esa_indexer.base.jit import Kernel, helper, int64
 from esa_indexer.base.rows import Array, starts_of
-from esa_indexer.index.whoosh_format.checksums import CheckedFile
+from esa_indexer.index.whoosh_format.checksums import CheckedFile, mark_read
 from esa_indexer.index.whoosh_format.pickles import load_plain
 
 TERM_INFO = np.dtype([
@@ -28,23 +28,14 @@ _BUCKETS = 256
 _MAGIC = b"HSH3"
 _HEADER_SIZE = 13
 _LONGEST_OWN_EXTRAS = 1 << 14
-_BYTES_CHECKED_PER_TERM = 1 << 15  # a slot's page and a record's
-_HASHES = [lambda key: int.from_bytes(hashlib.md5(key, usedforsecurity=False).digest()[-4:]), zlib.crc32]
 _CRC = 1  # stock Whoosh writes MD5 and reads either; this one is five times as quick
 _INLINE_POSTINGS_AT, _INFO_SIZE = 23, TERM_INFO.itemsize
-_unpack_slot = struct.Struct("!Iq").unpack_from
-_unpack_sizes = struct.Struct("!ii").unpack_from
-_unpack_info = struct.Struct("!BfI14x").unpack_from
-_unpack_extent = struct.Struct("!qi").unpack_from
+DOC_COUNT, TOTAL_WEIGHT, IS_INLINE, OFFSET, SIZE = range(5)
+"""The columns of a term's *entry*, which is all zeros if the term is missing.
 
-
-class TermEntry(NamedTuple):
-    doc_count: int
-    total_weight: float
-    inline: bool
-    """The postings are a pickle in the term table, not blocks in the postings file."""
-    offset: int
-    size: int
+The weight is the bits of a float32. Inline postings are a pickle in the term table, not blocks in the postings file.
+"""
+_STEPS_PER_TERM = 40
 
 
 class TermTable:
@@ -55,11 +46,12 @@ class TermTable:
         if data[:4] != _MAGIC:
             raise ValueError("it is no term table")
         self.data = data
-        self._hash = _HASHES[data[4]]
+        self._uses_crc = [False, True][data[4]]
         extras_start = len(data) - 4 - int.from_bytes(data[-4:])
         buckets_start = extras_start - _BUCKETS * _BUCKET.itemsize
         file.check(buckets_start, extras_start + _LONGEST_OWN_EXTRAS)
-        self._buckets = np.frombuffer(data, _BUCKET, _BUCKETS, buckets_start).tolist()
+        buckets = np.frombuffer(data, _BUCKET, _BUCKETS, buckets_start)
+        self._buckets = np.column_stack([buckets["offset"], buckets["slots"]]).astype(np.int64)
         # The small pickle of extras is followed by the position of every record.
         extras = load_plain(io.BytesIO(data[extras_start : extras_start + (1 << 20)]), "latin-1")
         position_type = np.dtype(f">{extras['indextype']}")
@@ -72,14 +64,24 @@ class TermTable:
         """How long the postings file must be, at least."""
         if not len(self._records):
             return 0
-        last = self._entry(int(self._records[-1]))
-        return 0 if last.inline else last.offset + last.size
+        value = (record := int(self._records[-1])) + 8 + int.from_bytes(self.data[record : record + 4])
+        if self.data[value]:
+            return 0
+        (info,) = np.frombuffer(self.data, TERM_INFO, 1, value)
+        return int(info["offset"]) + int(info["size"])
 
-    def find(self, field: str, terms: Sequence[bytes]) -> list[TermEntry | None]:
-        if len(terms) * _BYTES_CHECKED_PER_TERM > len(self.data):
-            self._file.check_whole()
-        prefix = self._prefixes.get(field)
-        return [self._find(prefix + term) for term in terms] if prefix else [None] * len(terms)
+    def find(self, field: str, terms: Sequence[bytes]) -> Array:
+        """An entry for each term."""
+        entries = np.zeros((len(terms), 5), np.int64)
+        if (prefix := self._prefixes.get(field)) and terms:
+            hashes = map(zlib.crc32, terms, repeat(zlib.crc32(prefix))) if self._uses_crc else _md5s(prefix, terms)
+            keys = np.array([[*hashes], [*map(len, terms)]]), np.frombuffer(prefix + prefix.join(terms), np.uint8)
+            file, steps = self._file, _STEPS_PER_TERM * len(terms)
+            is_whole = _find(file.bytes, file.pages, self._buckets, *keys, entries, steps=steps, least_steps=200)
+            file.check_read()
+            if not is_whole:
+                raise ValueError("it points past its end")
+        return entries
 
     def terms(self, field: str, min_df: float = 0) -> list[bytes]:
         """The field's terms, in order, that stand in at least so many documents, deleted ones included."""
@@ -97,32 +99,56 @@ class TermTable:
         at_every_byte = np.ndarray(len(self.data) - 3, dtype, self.data, strides=(1,))
         return at_every_byte[positions]
 
-    def _find(self, key: bytes) -> TermEntry | None:
-        data, file = self.data, self._file
-        key_hash = self._hash(key)
-        bucket, slots = self._buckets[key_hash & 255]
-        home = key_hash >> 8
-        for probe in range(home, home + slots):
+
+def _md5s(prefix: bytes, terms: Sequence[bytes]) -> list[int]:
+    return [int.from_bytes(hashlib.md5(prefix + term, usedforsecurity=False).digest()[-4:]) for term in terms]
+
+
+@helper
+def big_endian(data: Array, at: int, size: int) -> int:
+    value = int64(0)
+    for position in range(at, at + size):
+        value = value << 8 | int64(data[position])
+    return value
+
+
+@Kernel
+def _find(data: Array, pages: tuple, buckets: Array, hashes_and_sizes: Array, keys: Array, entries: Array) -> bool:
+    """False if the table is damaged. A key is a field's two bytes and a term."""
+    stop = 0
+    for term in range(len(entries)):
+        key_hash, start, stop = hashes_and_sizes[0, term], stop, stop + 2 + hashes_and_sizes[1, term]
+        bucket, slots = buckets[key_hash & 255, 0], buckets[key_hash & 255, 1]
+        for probe in range(key_hash >> 8, (key_hash >> 8) + slots):
             slot = bucket + probe % slots * 12
-            if file.needs_checks:
-                file.check(slot, slot + 12)
-            slot_hash, record = _unpack_slot(data, slot)
+            if not 0 <= slot <= len(data) - 12:
+                return False
+            mark_read(pages, slot, slot + 12)
+            record = big_endian(data, slot + 4, 8)
             if not record:
                 break
-            if slot_hash == key_hash:
-                if file.needs_checks:
-                    file.check(record, record + 8 + len(key) + _INFO_SIZE)
-                if data[record + 8 : record + 8 + _unpack_sizes(data, record)[0]] == key:
-                    return self._entry(record)
-        return None
+            if big_endian(data, slot, 4) == key_hash:
+                value = record + 8 + stop - start
+                if not 0 < record < value <= len(data) - _INFO_SIZE:
+                    return False
+                mark_read(pages, record, value + _INFO_SIZE)
+                is_same = big_endian(data, record, 4) == stop - start
+                for at in range(start, stop):
+                    is_same &= data[record + 8 + at - start] == keys[at]
+                if is_same:
+                    _read_entry(data, record, value, entries[term])
+                    break
+    return True
 
-    def _entry(self, record: int) -> TermEntry:
-        key_size, value_size = _unpack_sizes(self.data, record)
-        value = record + 8 + key_size
-        inline, total_weight, doc_count = _unpack_info(self.data, value)
-        rest = value + _INLINE_POSTINGS_AT
-        extent = (rest, value_size - _INLINE_POSTINGS_AT) if inline else _unpack_extent(self.data, rest)
-        return TermEntry(doc_count, total_weight, bool(inline), *extent)
+
+@helper
+def _read_entry(data: Array, record: int, value: int, entry: Array) -> None:
+    entry[IS_INLINE], entry[TOTAL_WEIGHT] = data[value] != 0, big_endian(data, value + 1, 4)
+    entry[DOC_COUNT], rest = big_endian(data, value + 5, 4), value + _INLINE_POSTINGS_AT
+    if entry[IS_INLINE]:
+        entry[OFFSET], entry[SIZE] = rest, big_endian(data, record + 4, 4) - _INLINE_POSTINGS_AT
+    else:
+        entry[OFFSET], entry[SIZE] = big_endian(data, rest, 8), big_endian(data, rest + 8, 4)
 
 
 def write_term_table(path: Path, fields: Mapping[str, tuple[Sequence[bytes], Array]]) -> None:
