@@ -22,7 +22,7 @@ from esa_search.results.groups import Clustering
 from esa_search.results.look_up import ConceptExplanation, Mention
 from esa_search.results.matches import RelatedWord
 from esa_search.scoring.attribution import explain, unknown_words
-from esa_search.scoring.batches import CHUNK_CHARACTERS, pair_chunks, text_chunks
+from esa_search.scoring.batches import CHUNK_CHARACTERS, pair_chunks, text_chunks, text_list
 from esa_search.scoring.interpreter import Interpreter
 from esa_search.scoring.matrix import neighbours, relatedness_matrix
 from esa_search.scoring.ranking import tracing
@@ -194,11 +194,15 @@ class ESA:
         ranker = self._ranker
         cut = ranker.cut(k, min_weight, exclude, level)
         is_ranked, characters = self.recipe.ranking == "model", max(CHUNK_CHARACTERS * 100 // max(cut.k, 100), 1)
-        chunks = list(text_chunks(texts, characters, _RANKED_CHARACTERS * is_ranked))
+        given = text_list(texts)
+        chunks = list(text_chunks(distinct := [*dict.fromkeys(given)], characters, _RANKED_CHARACTERS * is_ranked))
         if chunks and is_ranked:
             ranker.load_names()  # or each thread would
         with collector_paused():
-            return list(chain.from_iterable(map_threads(partial(_top_concepts, ranker, cut), chunks, self.jobs)))
+            found = chain.from_iterable(map_threads(partial(_top_concepts, ranker, cut), chunks, self.jobs))
+            if len(distinct) == len(given):
+                return [*found]
+            return [*map(ConceptList, map(dict(zip(distinct, found, strict=True)).__getitem__, given))]
 
     def relatedness_pairs(self, pairs: Iterable[tuple[str, str]]) -> Array:
         """`relatedness` for each pair: shape (pairs,)."""

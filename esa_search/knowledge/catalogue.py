@@ -88,7 +88,7 @@ class Catalogue:
     def _names_of(self, ids: Array) -> Array:
         decoded = self._decoded[ids]
         if not decoded.all():
-            self._decode(np.unique(ids[~decoded]))
+            self._decode(np.fromiter({*ids[~decoded].tolist()}, np.int64))  # np.unique would import numpy.ma
         return self._names[ids]
 
     def _decode(self, ids: Array) -> None:

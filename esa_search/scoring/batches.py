@@ -22,7 +22,7 @@ def text_chunks(texts: Iterable[str], characters: int = CHUNK_CHARACTERS, shorte
 
 
 def text_list(texts: Iterable[str]) -> list[str]:
-    return list(chain.from_iterable(text_chunks(texts)))
+    return list(chain.from_iterable(text_chunks(texts, LONGEST_TEXT)))
 
 
 def pair_chunks(pairs: Iterable[tuple[str, str]]) -> Iterator[tuple[list[str], list[str]]]:

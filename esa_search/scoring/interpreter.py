@@ -8,6 +8,7 @@ import numpy as np
 from esa_indexer.base.rows import Rows, stack
 from esa_indexer.base.threads import Pool
 from esa_search.knowledge.vocabulary import Vocabulary
+from esa_search.scoring.kernels import SWEPT_AT_ONCE
 from esa_search.scoring.stop_words import StopWords
 from esa_search.scoring.term_cache import TermCache
 from esa_search.scoring.vectors import Vectors
@@ -23,7 +24,7 @@ class Interpreter:
         self.size, self.catalogue, self.fingerprint = knowledge.size, knowledge.catalogue, knowledge.fingerprint
         self.analyzer, self.vocabulary = weighting.analyzer, Vocabulary(knowledge)
         self._weighting, self._cache = weighting, TermCache(weighting, cache_bytes)
-        self._sums = Pool(partial(np.zeros, 2 * self.size))
+        self._sums = Pool(partial(np.zeros, self.size + -self.size % SWEPT_AT_ONCE))
         self._stop_words = StopWords(stop_words) if stop_words else None
 
     def blanked(self, texts: Sequence[str]) -> Sequence[str]:

@@ -1,7 +1,7 @@
 """The loops that add up term vectors. They see only arrays.
 
 `terms` is (starts, term numbers, weights), a row per text; `vectors` is (starts, concepts, weights), a row per term.
-`sums` has a zero for each concept before and after, and only the concepts that a text touches are visited.
+`sums` has a zero for each concept before and after, and its length is a multiple of `SWEPT_AT_ONCE`.
 """
 
 import numpy as np
@@ -14,6 +14,7 @@ Sparse = tuple[Array, Array, Array]
 LANES, LINE = 32, 8
 """So many texts meet another at once, in the processor's vector registers."""
 _ROUNDING = 1e-13
+SWEPT_AT_ONCE, _SWEPT_PER_VISIT = 128, 6
 
 
 @helper
@@ -40,10 +41,27 @@ def _dot(rows: Sparse, row: int, dense: Array) -> float:
 
 
 @helper
+def _is_dense(terms: Sparse, text: int, vectors: Sparse, sums: Array) -> bool:
+    """Whether going through all sums in order is quicker than visiting those that the text touches."""
+    count = 0
+    for term in _entries(terms, text):
+        count += vectors[0][terms[1][term] + 1] - vectors[0][terms[1][term]]
+    return count * _SWEPT_PER_VISIT > len(sums)
+
+
+@helper
 def _clear(terms: Sparse, text: int, vectors: Sparse, sums: Array) -> float:
     """Returns the squared norm of what was there."""
-    concepts = vectors[1]
-    square = 0.0
+    concepts, square = vectors[1], 0.0
+    if _is_dense(terms, text, vectors, sums):
+        squares = np.zeros(min(SWEPT_AT_ONCE, len(sums)))  # one sum would fix the order, and so forbid vectorising
+        for first in range(0, len(sums), SWEPT_AT_ONCE):
+            for lane in range(len(squares)):
+                value, sums[uint64(first + lane)] = sums[uint64(first + lane)], 0.0
+                squares[lane] += value * value
+        for value in squares:
+            square += value
+        return square
     for term in _entries(terms, text):
         for entry in _entries(vectors, terms[1][term]):
             value = sums[concepts[entry]]
@@ -53,17 +71,21 @@ def _clear(terms: Sparse, text: int, vectors: Sparse, sums: Array) -> float:
 
 
 @helper
+def _is_worse(score: float, id: int, other_score: float, other_id: int) -> bool:
+    return (score < other_score) | ((score == other_score) & (id > other_id))
+
+
+@helper
 def _sift(ids: Array, scores: Array, size: int, id: int, score: float) -> None:
-    """Replace the root of a heap that has its worst on top. Of equal scores, the higher id is worse."""
-    at = 0
-    while 2 * at + 1 < size:
-        child = 2 * at + 1
-        if child + 1 < size and (scores[child + 1], -ids[child + 1]) < (scores[child], -ids[child]):
-            child += 1
-        if (score, -id) <= (scores[child], -ids[child]):
+    """Replace the root of a heap that has its worst on top."""
+    at, child = uint64(0), uint64(1)
+    while child < uint64(size):
+        other = min(child + uint64(1), uint64(size - 1))
+        child += uint64(_is_worse(scores[other], ids[other], scores[child], ids[child]))
+        if not _is_worse(scores[child], ids[child], score, id):
             break
         ids[at], scores[at] = ids[child], scores[child]
-        at = child
+        at, child = child, child + child + uint64(1)
     ids[at], scores[at] = id, score
 
 
@@ -118,41 +140,19 @@ def unit_vectors(terms: Sparse, vectors: Sparse, sums: Array, starts: Array, ids
         starts[text + 1] = written
 
 
-@helper
-def _add_to_side(terms: Sparse, text: int, vectors: Sparse, sums: Array, side: int) -> tuple[float, float]:
-    """Each concept has two sums in turn. Returns the text's squared norm, and its dot product with the other side."""
-    _, concepts, values = vectors
-    square = dot = 0.0
-    for term in _entries(terms, text):
-        weight = np.float64(terms[2][term])
-        for entry in _entries(vectors, terms[1][term]):
-            at, part = uint64(2) * uint64(concepts[entry]), weight * values[entry]
-            before = sums[at + uint64(side)]
-            sums[at + uint64(side)] = before + part
-            square += part * (before + before + part)
-            if side:
-                dot += part * sums[at]
-    return square, dot
-
-
-@helper
-def _clear_sides(terms: Sparse, text: int, vectors: Sparse, sums: Array) -> None:
-    for term in _entries(terms, text):
-        for entry in _entries(vectors, terms[1][term]):
-            at = uint64(2) * uint64(vectors[1][entry])
-            sums[at] = sums[at + uint64(1)] = 0.0
-
-
 @Kernel
 def pair_dots(
     terms: Sparse, vectors: Sparse, sums: Array, other_terms: Sparse, other_vectors: Sparse, dots: Array, squares: Array
 ) -> None:
     """Fills each text's dot product with the other text of its number, and a row of squared norms for each side."""
     for text in range(len(dots)):
-        squares[0, text], _ = _add_to_side(terms, text, vectors, sums, 0)
-        squares[1, text], dots[text] = _add_to_side(other_terms, text, other_vectors, sums, 1)
-        _clear_sides(terms, text, vectors, sums)
-        _clear_sides(other_terms, text, other_vectors, sums)
+        _add(terms, text, vectors, sums)
+        dots[text] = 0.0
+        for term in _entries(other_terms, text):
+            dots[text] += other_terms[2][term] * _dot(other_vectors, other_terms[1][term], sums)
+        squares[0, text] = _clear(terms, text, vectors, sums)
+        _add(other_terms, text, other_vectors, sums)
+        squares[1, text] = _clear(other_terms, text, other_vectors, sums)
 
 
 @Kernel

@@ -23,7 +23,7 @@ from esa_indexer.sources.keys import KeyCheck
 from esa_indexer.sources.source import ReadOptions, Source
 
 _WORTH_PROCESSES = 1 << 20  # bytes of markup; a process takes a second to start
-_MOST_THREADS, _MUCH_PLAIN_TEXT = 3, 100 << 20  # half the work on plain text holds the GIL, so more threads would idle
+_MUCH_PLAIN_TEXT = 100 << 20  # over half the work on it holds the GIL
 
 
 class Counted(NamedTuple):
@@ -60,7 +60,7 @@ def count_sources(
     sizes = [source.size for source in sources]
     total = None if None in sizes else sum(filter(None, sizes))
     markup = sum(source.size or _WORTH_PROCESSES for source in sources if source.has_markup)
-    needs_processes = markup >= _WORTH_PROCESSES or (jobs > _MOST_THREADS and (total or 0) >= _MUCH_PLAIN_TEXT)
+    needs_processes = markup >= _WORTH_PROCESSES or (total or 0) >= _MUCH_PLAIN_TEXT
 
     def unfinished_tasks() -> Iterator[ShardTask]:
         for source, own_rules in zip(sources, rules, strict=True):

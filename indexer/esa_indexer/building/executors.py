@@ -40,7 +40,7 @@ def open_workers(jobs: int, scheduler: str | None, needs_processes: bool) -> Abs
 
 @contextmanager
 def _threads(jobs: int) -> Iterator[Workers]:
-    """Enough for plain text: counting releases the GIL, and threads share their stems."""
+    """Enough for a little plain text: counting releases the GIL, and threads share their stems."""
     with ThreadPoolExecutor(jobs) as executor:
         yield Workers(executor, jobs)
 
