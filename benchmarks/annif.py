@@ -86,8 +86,10 @@ def compare(name: str, annif: Path) -> tuple[list[Comparison], list[str]]:
     trained += sum(run(annif, "train", one, "examples.tsv").seconds for one in back_ends)
     comparisons = [Comparison(f"{title}: train", peer, run(*build).seconds, trained)]
     for copies in _COPIES, 1:
-        write_lines("texts.jsonl", [{"text": row["text"]} for row in test] * copies)
-        write_annifs("texts.tsv", test * copies)
+        # A copy must differ, or we would rank its text only once.
+        rows = [row | {"text": row["text"] + " ." * copy} for copy in range(copies) for row in test]
+        write_lines("texts.jsonl", ({"text": row["text"]} for row in rows))
+        write_annifs("texts.tsv", rows)
         tagged = run(annif, "index", project, "texts.tsv", "--limit", 10, "--force", "--output", "found.jsonl")
         own = run(ESA_COMMAND, "tag", "texts.jsonl", "--index", "index", "-k", 10)
         comparisons.append(Comparison(f"{title}: tag {copies * len(test):,} texts", peer, own.seconds, tagged.seconds))

@@ -1,6 +1,6 @@
 """Queries through the library. No timed text has been seen before.
 
-*Warm* means that the texts' words have been looked up, one by one; *first touch* means a newly opened index.
+*Warm* means that the texts' words have been looked up, one by one. All else includes reading new words' postings.
 """
 
 import random
@@ -20,6 +20,7 @@ from esa_search import ESA
 from esa_search.files import read_judgements
 
 _ROUNDS = 3
+_UNRANKED = "sparse_dot_topn, unranked"
 
 
 def as_pairs(texts: Sequence[str]) -> list[tuple[str, str]]:
@@ -50,66 +51,89 @@ def comparisons() -> Iterator[Comparison]:
     index, texts = reference_index(), [row["text"] for row in news()]
     esa, pairs = warmed(index, texts), as_pairs(texts)
     scipy = ScipyBaseline(esa, "en")
-    yield race("`relatedness_pairs`, a news pair", esa.relatedness_pairs, "scipy", scipy.pairs, pairs)
-    with ThreadPoolExecutor(THREADS) as pool:
-
-        def threaded(share: Any) -> object:
-            return list(pool.map(scipy.pairs, (share[turn::THREADS] for turn in range(THREADS))))
-
-        yield race(
-            "`relatedness_pairs`, a news pair", esa.relatedness_pairs, "scipy on 2 threads", threaded, pairs[::-1]
-        )
-    yield race("`concepts_batch`, a news text", esa.concepts_batch, "sparse_dot_topn", scipy.top, texts)
-    yield race("`transform`, a news text", esa.transform, "scipy", scipy.transform, texts)
-    yield race(
-        "One `relatedness` call",
-        one_by_one(lambda pair: esa.relatedness(*pair)),
-        "scipy",
-        one_by_one(lambda pair: scipy.pairs([pair])),
-        pairs,
-    )
-    esa.relatedness_matrix(texts[-99:])
+    warm = [
+        race("Warm: a news pair", esa.relatedness_pairs, "scipy", scipy.pairs, pairs),
+        race("Warm: a news text's ranked concepts", esa.concepts_batch, _UNRANKED, scipy.top, texts),
+        race("Warm: `transform`, a news text", esa.transform, "scipy", scipy.transform, texts),
+        race(
+            "Warm: one `relatedness` call",
+            one_by_one(lambda pair: esa.relatedness(*pair)),
+            "scipy",
+            one_by_one(lambda pair: scipy.pairs([pair])),
+            pairs,
+        ),
+    ]
+    yield from _first_touch(index, scipy, texts)
+    yield from _against_search_engines(esa, texts)
+    yield from warm
+    esa.relatedness_matrix(texts[-999:])
     sides = (
         seconds(partial(side, texts[:2000], texts[2000:4000]), 2) for side in (esa.relatedness_matrix, scipy.matrix)
     )
-    yield Comparison("`relatedness_matrix`, 2,000 x 2,000", "scipy and BLAS", *sides)
-    yield from _against_search_engines(esa, texts)
-    yield from _first_touch(index, scipy, texts)
+    yield Comparison("Warm: `relatedness_matrix`, 2,000 x 2,000", "scipy and BLAS", *sides)
     yield from _other_lengths(index, scipy)
     yield from _spanish()
+    _print_small_caches(index)
 
 
 def _against_search_engines(esa: ESA, texts: list[str]) -> Iterator[Comparison]:
     """The engines index the same concepts as we do."""
     wanted = set(esa.titles)
     rows = {row["title"]: row for corpus in REFERENCE[::-1] for row in records(corpus) if row["title"] in wanted}
-    yield race(
-        "`concepts_batch`, a news text", esa.concepts_batch, "bm25s with numba", Bm25s([*rows.values()]).top, texts
-    )
     folder = WORK / "indexes" / "tantivy"
     if not folder.exists():
         folder.mkdir()
         build_tantivy(folder, rows.values())
     tantivy = TantivySearch(folder, stop_words("en"))
-    yield race("One `concepts` call", one_by_one(esa.concepts), "tantivy", one_by_one(tantivy.top), texts)
-    fresh = ESA(reference_index())
-    sides = (seconds(partial(one_by_one(side), texts[:200])) / 200 for side in (fresh.concepts, tantivy.top))
-    yield Comparison("First touch: the first 200 `concepts` calls, each", "tantivy", *sides)
+    warm = race("Warm: one `concepts` call", one_by_one(esa.concepts), "tantivy", one_by_one(tantivy.top), texts)
+    rounds = []
+    for first in range(0, 200 * _ROUNDS, 200):
+        sides = ESA(reference_index()).concepts, TantivySearch(folder, stop_words("en")).top
+        rounds.append([seconds(partial(one_by_one(side), texts[first : first + 200])) / 200 for side in sides])
+    yield Comparison("The first 200 `concepts` calls, each", "tantivy", *map(min, zip(*rounds, strict=True)))
+    yield warm
+    bm25s = Bm25s([*rows.values()]).top
+    yield race("Warm: a news text's ranked concepts", esa.concepts_batch, "bm25s with numba", bm25s, texts)
 
 
 def _first_touch(index: Path, scipy: ScipyBaseline, texts: list[str]) -> Iterator[Comparison]:
-    pairs, loaded = as_pairs(texts), "with its matrix loaded"
-    ours = seconds(lambda: ESA(index).relatedness_pairs(pairs), 2)
-    yield Comparison(
-        "First touch: open, then 3,800 news pairs", f"scipy, {loaded}", ours, seconds(lambda: scipy.pairs(pairs))
-    )
-    ours = seconds(lambda: ESA(index).concepts_batch(texts), 2)
-    yield Comparison(
-        "First touch: open, then concepts of 7,600 texts",
-        f"sparse_dot_topn, {loaded}",
-        ours,
-        seconds(lambda: scipy.top(texts)),
-    )
+    """The peers have their matrix loaded."""
+
+    def after(earlier: list[Any], new: list[Any], method: str, recipe: str, peer: Callable[[Any], object]) -> Any:
+        rounds = []
+        for _ in range(_ROUNDS):
+            opened: list[Any] = []
+            opening = seconds(lambda: opened.append(getattr(ESA(index, recipe), method)))  # noqa: B023
+            opened[0](earlier)
+            rounds.append((seconds(partial(opened[0], new)) + opening * (not earlier), seconds(partial(peer, new))))
+        return map(min, zip(*rounds, strict=True))
+
+    pairs, words = as_pairs(texts), sorted({word for text in texts for word in text.lower().split() if word.isalpha()})
+    random.Random(0).shuffle(words)
+    with ThreadPoolExecutor(THREADS) as pool:
+
+        def threaded(share: Any) -> object:
+            return list(pool.map(scipy.pairs, (share[turn::THREADS] for turn in range(THREADS))))
+
+        for name, peer in {"scipy": scipy.pairs, "scipy on 2 threads": threaded}.items():
+            times = after(pairs[:1800], pairs[1800:], "relatedness_pairs", "default", peer)
+            yield Comparison("2,000 news pairs, after 3,600 other texts", name, *times)
+    times = after([], pairs, "relatedness_pairs", "default", scipy.pairs)
+    yield Comparison("Open, then 3,800 news pairs", "scipy", *times)
+    for kind, recipe in {"ranked": "default", "unranked": "default,ranking=vector"}.items():
+        for work, earlier, new in (
+            (f"{kind.title()} concepts of 4,000 news texts, after 3,600 others", texts[:3600], texts[3600:]),
+            (f"Open, then {kind} concepts of 7,600 news texts", [], texts),
+            (f"{kind.title()} concepts of 10,000 distinct words, after those texts", texts, words[:10_000]),
+        ):
+            yield Comparison(work, _UNRANKED, *after(earlier, new, "concepts_batch", recipe, scipy.top))
+
+
+def _print_small_caches(index: Path) -> None:
+    pairs = as_pairs([post["text"][:2000] for post in posts()])
+    for size in 512, 64, 32:
+        took = seconds(lambda: ESA(index, cache_mb=size).relatedness_pairs(pairs), 2)  # noqa: B023
+        print(f"Open with cache_mb={size}, then {len(pairs):,} pairs of posts: {took:.2f} s")
 
 
 def _other_lengths(index: Path, scipy: ScipyBaseline) -> Iterator[Comparison]:
@@ -118,16 +142,16 @@ def _other_lengths(index: Path, scipy: ScipyBaseline) -> Iterator[Comparison]:
         for one in read_judgements([DATA / "judgements" / "tune" / f"{name}-dev.tsv" for name in ("men", "stsb")])
     )
     long_posts = [post["text"] for post in posts() if len(post["text"]) > 1000]
-    kinds = {"word": random.Random(0).choices(words, k=80_000), "sentence": sentences, "long post": long_posts}
+    kinds = {
+        "word that recurs": random.Random(0).choices(words, k=80_000),
+        "sentence": sentences,
+        "long post": long_posts,
+    }
     for kind, texts in kinds.items():
         yield from _pairs_and_concepts(kind, warmed(index, texts), scipy, texts)
     huge = " ".join(post["text"] for post in posts())[:10_000_000]
-    esa = ESA(index)
-    peer = seconds(lambda: scipy.top([huge]))
-    for state in ("first touch", "warm"):
-        yield Comparison(
-            f"`concepts` of a 10 MB text, {state}", "sparse_dot_topn", seconds(lambda: esa.concepts(huge)), peer
-        )
+    sides = (seconds(partial(side, [huge])) for side in (ESA(index).concepts_batch, scipy.top))
+    yield Comparison("Ranked concepts of a 10 MB text", _UNRANKED, *sides)
 
 
 def _spanish() -> Iterator[Comparison]:
@@ -137,5 +161,5 @@ def _spanish() -> Iterator[Comparison]:
 
 
 def _pairs_and_concepts(kind: str, esa: ESA, scipy: ScipyBaseline, texts: list[str]) -> Iterator[Comparison]:
-    yield race(f"`relatedness_pairs`, a {kind} pair", esa.relatedness_pairs, "scipy", scipy.pairs, as_pairs(texts))
-    yield race(f"`concepts_batch`, a {kind}", esa.concepts_batch, "sparse_dot_topn", scipy.top, texts)
+    yield race(f"Warm: a pair, each a {kind}", esa.relatedness_pairs, "scipy", scipy.pairs, as_pairs(texts))
+    yield race(f"Warm: ranked concepts of a {kind}", esa.concepts_batch, _UNRANKED, scipy.top, texts)

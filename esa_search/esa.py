@@ -47,7 +47,7 @@ class _Settings(NamedTuple):
     recipe: Recipe
     jobs: int | None
     cache_mb: int
-    stop_words: tuple[str, ...] = ()
+    stop_words: tuple[str, ...]
 
 
 class ESA:

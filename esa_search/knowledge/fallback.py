@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import compress, takewhile
 
 import numpy as np
@@ -60,16 +60,14 @@ class Fallback:
         """Other words that it may stand for, likeliest first."""
         is_english, bare = self._language == "en", _bare(word)
         links = _LINKING_LETTERS if self._language in COMPOUNDING else ("",)
-        pairs = [
-            (word[:cut].removesuffix(link), word[cut:])
-            for cut in sorted(range(2, len(word) - 1), key=lambda cut: abs(2 * cut - len(word)))
-            for link in links
-            if word[:cut].endswith(link)
-        ]
+        affixes = _ENGLISH_AFFIXES if is_english else ()
         compounds = [
-            pair
-            for pair in pairs
-            if all(len(part) >= SHORTEST_PART or (is_english and part in _ENGLISH_AFFIXES) for part in pair)
+            (first, word[cut:])
+            for cut in _middle_first(len(word))
+            if len(word) - cut >= SHORTEST_PART or word[cut:] in affixes
+            for link in links
+            if word.endswith(link, 0, cut)
+            if len(first := word[: cut - len(link)]) >= SHORTEST_PART or first in affixes
         ]
         if is_english:
             return [*compounds]
@@ -129,6 +127,11 @@ class Fallback:
     @cached_property
     def _backwards(self) -> list[str]:
         return sorted(term[::-1] for term in self._dfs)
+
+
+@cache
+def _middle_first(length: int) -> list[int]:
+    return sorted(range(2, length - 1), key=lambda cut: abs(2 * cut - length))
 
 
 def _bare(word: str) -> str:

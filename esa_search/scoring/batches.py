@@ -34,7 +34,7 @@ def pair_chunks(pairs: Iterable[tuple[str, str]]) -> Iterator[tuple[list[str], l
                     raise InputError(f"A pair must be two texts, not {pair!r:.60}.")
         texts = list(chain.from_iterable(block))
         sizes = _sizes(texts, done, 2)
-        for first, stop in runs(sizes[::2] + sizes[1::2], CHUNK_CHARACTERS):
+        for first, stop in runs(sizes[::2] + sizes[1::2], 2 * CHUNK_CHARACTERS):
             yield texts[2 * first : 2 * stop : 2], texts[2 * first + 1 : 2 * stop : 2]
 
 

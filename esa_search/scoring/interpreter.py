@@ -32,7 +32,10 @@ class Interpreter:
         return [*map(self._stop_words.blank, texts)] if self._stop_words else texts
 
     def vectors(self, texts: Sequence[str]) -> Vectors:
-        return Vectors(*self._cache.weigh(self.blanked(texts)), self._cache, self._sums, self.size)
+        return self.vectors_of_blanked(self.blanked(texts))
+
+    def vectors_of_blanked(self, texts: Sequence[str]) -> Vectors:
+        return Vectors(*self._cache.weigh(texts), self._cache, self._sums, self.size)
 
     def common_term_vectors(self, tokens_per_df: int) -> Rows:
         """Those of the terms with df >= the corpus's length / `tokens_per_df`."""

@@ -84,9 +84,6 @@ class Recipe:
             if not valid:
                 raise InputError(f"A recipe's {name} must be {allowed}, not {value!r}.")
 
-    def __setstate__(self, settings: dict[str, Any]) -> None:
-        vars(self).update(with_later_settings_off(settings))
-
     @staticmethod
     def named(spec: "str | Recipe") -> "Recipe":
         """The recipe "default" or "paper", perhaps with changes: "default,top_concepts=500,background=0"."""

@@ -33,7 +33,7 @@ class CachedTerms:
         self.unknown_weights = np.zeros(0)
         """0 for a known term, as `weights` is for an unknown one."""
         self.statistics = np.zeros(0, TERM)
-        self.uses = np.zeros(0, np.float32)
+        self.uses: Array = np.zeros(0, np.float32)
         """By how many calls."""
         self.word_count = self.term_count = self.projection_count = 0
 

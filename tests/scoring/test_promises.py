@@ -15,7 +15,7 @@ import Stemmer
 from hypothesis import given
 from hypothesis import strategies as st
 
-from esa_search import ESA, BadIndexError, InputError, build
+from esa_search import ESA, BadIndexError, ConceptList, InputError, build
 from esa_search.scoring import batches, matrix
 from support.corpus import ANIMALS_AND_THINGS, random_documents
 
@@ -120,6 +120,27 @@ def test_results_do_not_depend_on_chunks_threads_or_the_cache(random_index, monk
     assert everything(forgetful) == expected
     backwards = ESA(random_index)
     assert [backwards.concepts(query, 5) for query in QUERIES[::-1]][::-1] == expected[0]
+
+
+@pytest.mark.parametrize("with_examples", [False, True])
+def test_a_full_cache_keeps_the_terms_that_recur(tmp_path, monkeypatch, with_examples):
+    documents = random_documents(150)
+    index = build(documents, tmp_path / "index", examples=[("w1", documents[0][0])] if with_examples else None).index
+    stream, esa, read = [f"w0 w1 w{number}" for number in range(2, 200)], ESA(index), []
+    expected = ESA(index).concepts_batch(stream)
+    esa.concepts(stream[0])
+    cache, occurrences = esa.interpreter._cache, esa.knowledge.occurrences
+    cache._most_bytes, first = cache._terms.bytes_used + 4000, cache._terms
+    monkeypatch.setattr(
+        esa.knowledge, "occurrences", lambda terms, *rest: read.extend(terms) or occurrences(terms, *rest)
+    )
+    assert [*map(esa.concepts, stream)] == expected
+    assert cache._terms is not first and cache._terms.term_count < len(read) and not {b"w0", b"w1"} & {*read}
+
+
+def test_a_repeated_text_gets_a_list_of_its_own(small_esa):
+    first, _, again = small_esa.concepts_batch(["cat", "dog", "cat"])
+    assert first == again == small_esa.concepts("cat") and first is not again and type(again) is ConceptList
 
 
 def test_threads_share_one_esa(random_index):

@@ -90,9 +90,7 @@ class ConceptRanker:
 
     def candidates(self, texts: Sequence[str]) -> Candidates:
         """Of texts that are no longer than a part."""
-        self.load_names()
-        assert self._finder
-        return self._finder.find(self.interpreter.blanked(texts), self.interpreter.vectors(texts), self.model)
+        return self._of_blanked(self.interpreter.blanked(texts))
 
     def by_part(self, text: str) -> Iterator[tuple[list[tuple[int, int]], Candidates]]:
         """Runs of a text's parts: where each starts and ends, and their candidates."""
@@ -102,11 +100,16 @@ class ConceptRanker:
 
         def find(run: tuple[int, int]) -> tuple[list[tuple[int, int]], Candidates]:
             own = bounds[slice(*run)]
-            return own, self.candidates([text[start:end] for start, end in own])
+            return own, self._of_blanked([text[start:end] for start, end in own])
 
         for found in map_threads(find, runs(np.diff(bounds).ravel() + 1, CHUNK_CHARACTERS), self._threads):
             checkpoint.get()()
             yield found
+
+    def _of_blanked(self, texts: Sequence[str]) -> Candidates:
+        self.load_names()
+        assert self._finder
+        return self._finder.find(texts, self.interpreter.vectors_of_blanked(texts), self.model)
 
     def _log_odds(self, texts: Sequence[str]) -> Rows:
         long = {at: text for at, text in enumerate(texts) if len(text) > PART_CHARACTERS}

@@ -142,11 +142,8 @@ def _step(step: Any) -> Step:
         case "Substitution":
             return partial(step.pattern.sub, step.replacement)
         case "Charset":
-            return partial(
-                _translate,
-                step.charmap,
-                {old: old.translate(step.charmap) for old in map(chr, step.charmap) if old.isascii()},
-            )
+            of_ascii = map(chr, filter(step.charmap.__contains__, range(128)))
+            return partial(_translate, step.charmap, {old: old.translate(step.charmap) for old in of_ascii})
         case "IntraWord":
             return partial(re.compile(f"[{step.delims}]").sub, "\n")
         case "Lowercase":
