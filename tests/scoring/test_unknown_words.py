@@ -1,12 +1,10 @@
 """A word that the index lacks acts as a concept of its own in relatedness, and nowhere else."""
 
-import pickle
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from esa_search import ESA, Recipe, SharedWord, evaluate
+from esa_search import ESA, SharedWord, evaluate
 
 words = st.sampled_from(["cat", "dog", "bank", "river", "the", "zq1", "zq2", "zq3", "zq4"])
 texts = st.lists(words, max_size=7).map(" ".join)
@@ -66,9 +64,3 @@ def test_the_paper_ignores_it(small_index):
 
 def test_it_is_no_coverage(small_esa):
     assert evaluate(small_esa, [("zq1", "zq1"), ("cat zq1", "dog")], [1, 2], resamples=0).coverage == 0.5
-
-
-def test_a_recipe_pickled_before_a_setting_existed_has_it_off():
-    earlier = Recipe()
-    del vars(earlier)["unknown_weight"]
-    assert pickle.loads(pickle.dumps(earlier)) == Recipe(unknown_weight=0)

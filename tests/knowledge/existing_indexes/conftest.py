@@ -21,11 +21,11 @@ def folder(tmp_path):
 def decoded(monkeypatch):
     """The term entries whose stock postings have been decoded, once for each time."""
     entries = []
-    decode = segment_reader.unpickled_blocks
+    decode = segment_reader.unpickled_terms
 
-    def counting(data, new):
+    def counting(postings, term_table, new):
         entries.extend(new)
-        return decode(data, new)
+        return decode(postings, term_table, new)
 
-    monkeypatch.setattr(segment_reader, "unpickled_blocks", counting)
+    monkeypatch.setattr(segment_reader, "unpickled_terms", counting)
     return entries
