@@ -37,6 +37,11 @@ def comparisons() -> Iterator[Comparison]:
                 f"First use of the starter, compilation included: {run(ESA_COMMAND, 'concepts', 'cat').seconds:.1f} s"
             )
 
+    rounds = [
+        [run(ESA_COMMAND, name, "volcano", "--index", index) for name in ("related", "concepts")] for _ in range(3)
+    ]
+    yield Comparison("`esa related`", "`esa concepts`", *(min(runs).seconds for runs in zip(*rounds, strict=True)))
+
     words = sorted({word for row in news() for word in row["text"].lower().split() if word.isalpha()})
     chance, path = random.Random(0), WORK / "word-pairs.tsv"
     command = (ESA_COMMAND, "compare", "--pairs", path, "--index", index)

@@ -186,31 +186,28 @@ def _weigh_relatives(
 
 @helper
 def _add_up(numbers: Array, facts: Array, vectors: tuple, slots: Array, count: int) -> tuple[Array, Array]:
-    """Each term's weighted entry for each candidate, and their sums. Column 0 takes all other concepts, unread."""
+    """Each term's weighted entry for each candidate, and their sums. Slot 0 is no candidate's, and stays empty."""
     starts, concepts, entries, tf_shares = vectors
     values, sums = np.zeros((len(numbers), count + 1), np.float32), np.zeros((count + 1, 7), np.float32)
-    hits = np.empty(count + 1, np.uint32)
+    hits = np.empty(count + 1, np.uint64)
     for place in range(len(numbers)):
-        row = values[place]
-        for entry in range(uint64(starts[numbers[place]]), uint64(starts[numbers[place] + 1])):
-            row[uint64(slots[concepts[entry]])] = entries[entry]
         weight, norm, vagueness = facts[place, _WEIGHT], facts[place, _NORM], facts[place, _VAGUENESS]
-        if len(tf_shares):
-            for entry in range(uint64(starts[numbers[place]]), uint64(starts[numbers[place] + 1])):
-                sums[uint64(slots[concepts[entry]]), _TF_SHARE] += weight * tf_shares[entry]
-        hit_count = 0
-        for slot in range(1, count + 1):  # without a branch, which could not be predicted
-            hits[hit_count] = slot
-            hit_count += int(row[slot] != 0)
-        for slot in hits[:hit_count]:
-            part = weight * row[slot]
-            row[slot] = part * norm
+        hit_count = uint64(0)
+        for entry in range(uint64(starts[numbers[place]]), uint64(starts[numbers[place] + 1])):
+            hits[hit_count] = entry  # without a branch, which could not be predicted
+            hit_count += uint64(slots[concepts[entry]] != 0)
+        for hit in range(hit_count):
+            entry = hits[hit]
+            slot, part = uint64(slots[concepts[entry]]), weight * entries[entry]
+            values[place, slot] = part * norm
             sums[slot, _SCORE] += part
-            sums[slot, _STRENGTH] += row[slot]
+            sums[slot, _STRENGTH] += values[place, slot]
             sums[slot, _COVERAGE] += weight
             sums[slot, _LARGEST] = max(sums[slot, _LARGEST], part)
             sums[slot, _VAGUE] += part * vagueness
             sums[slot, _WORDS] += 1
+            if len(tf_shares):
+                sums[slot, _TF_SHARE] += weight * tf_shares[entry]
     return values, sums
 
 
