@@ -16,7 +16,7 @@ import numpy as np
 
 from benchmarks.data import index_of, records
 from benchmarks.fit_ranking import READER_OFFSET
-from benchmarks.harness import DATA, WORK, seconds, write_accuracy_table
+from benchmarks.harness import DATA, WORK, write_accuracy_table
 from esa_indexer.io.file_options import AUTOMATIC
 from esa_indexer.sources.vocabularies.examples import read_examples
 from esa_search import ESA, build, evaluate_tagging
@@ -73,21 +73,28 @@ def with_part_weights(model: Model) -> Model:
     return models[np.argmax([evaluate_tagging(opened("stw", one), tuning_texts("stw")).ndcg for one in models])]
 
 
+def figure(name: str, esa: ESA, texts: list[dict[str, Any]]) -> str:
+    result = evaluate_tagging(esa, texts)
+    return f"{result.r_precision if name == 'esco' else result.ndcg:.3f}"
+
+
 def table() -> tuple[list[str], list[Any]]:
     rows = []
     for name, title in NAMES.items():
         test, examples = records(FOLDER / name / "test.jsonl.xz"), FOLDER / name / "examples.jsonl.xz"
-        row = [title, f"{len(test):,}"]
+        unseen = fit_model([other for other in NAMES if other != name])._replace(
+            parts=fitted_model(VOCABULARY_FILE).parts
+        )
+        row = [title, f"{len(test):,}", figure(name, opened(name, unseen), test)]
         for given in None, examples:
             if given and not given.exists():
-                row += ["", ""]
+                row.append("")
                 continue
             folder = WORK / "indexes" / f"subjects-{name}-test"
-            took = seconds(lambda: build(vocabulary(name), folder, examples=given, overwrite=True))  # noqa: B023
-            result = evaluate_tagging(ESA(folder), test)
-            row += [f"{result.r_precision if name == 'esco' else result.ndcg:.3f}", f"{took:.1f} s"]
+            build(vocabulary(name), folder, examples=given, overwrite=True)
+            row.append(figure(name, ESA(folder), test))
         rows.append(row)
-    return ["Vocabulary", "Test texts", "No examples", "Its build", "With examples", "Its build"], rows
+    return ["Vocabulary", "Test texts", "No examples, weights fitted without it", "No examples", "With examples"], rows
 
 
 if __name__ == "__main__":
