@@ -6,7 +6,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.optimize import minimize
 from scipy.special import log_softmax
-from sklearn.preprocessing import normalize
 
 from esa_indexer.base.rows import Rows
 from esa_indexer.sources.vocabularies.examples import Example, added_text
@@ -45,6 +44,10 @@ def test_a_word_of_a_short_example_says_more(tmp_path):
     long = "paw " + " ".join(f"word{number}" for number in range(60))
     esa = ESA(build(ENTRIES, tmp_path / "index", examples=[(long, ["Cat"]), ("paw", ["Dog"])]).index)
     assert esa.knowledge.occurrences([b"paw"]).text.values.tolist() == [1, 8]
+
+
+def normalize(rows):
+    return rows / np.linalg.norm(rows, axis=1, keepdims=True)
 
 
 def test_centrality_is_the_cosine_with_the_centroid(tmp_path):
