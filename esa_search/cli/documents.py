@@ -8,9 +8,10 @@ from typing import Any
 
 import click
 
+from esa_indexer.analysis.detection import other_language
 from esa_indexer.sources.skipped import SkippedFile, list_causes
 from esa_indexer.sources.source import ReadOptions
-from esa_search.cli.language import name_mismatch, other_language
+from esa_search.cli.language import name_mismatch
 from esa_search.cli.opening import open_esa
 from esa_search.cli.options import column_options, combined, reading_options
 from esa_search.cli.output import notice

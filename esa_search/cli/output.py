@@ -22,8 +22,8 @@ def printable(text: str) -> str:
     return text if text.isprintable() else _CONTROL.sub(" ", text)
 
 
-def shortened(text: str) -> str:
-    return text if len(text) <= _SHOWN_CHARACTERS else f"{text[: _SHOWN_CHARACTERS - 3]}..."
+def shortened(text: str, characters: int = _SHOWN_CHARACTERS) -> str:
+    return text if len(text) <= characters else f"{text[: characters - 3]}..."
 
 
 def joined_titles(concepts: Iterable[Concept]) -> str:

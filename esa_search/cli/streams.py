@@ -8,7 +8,7 @@ from typing import Any
 import click
 import orjson
 
-from esa_search.cli.output import printable
+from esa_search.cli.output import printable, shortened
 
 _OPENING_CHARACTERS = 200
 _FORMULA_START = re.compile(r"[ ]*[=+\-@\"]")
@@ -34,7 +34,7 @@ def write_json_array(chunks: Iterable[Sequence[Any]]) -> None:
 
 def opening_of(text: str) -> str:
     """Enough to know a text by, in a cell beside its id."""
-    return text if len(text) <= _OPENING_CHARACTERS else f"{text[: _OPENING_CHARACTERS - 3]}..."
+    return shortened(text, _OPENING_CHARACTERS)
 
 
 def _cells(values: Sequence[Any]) -> Iterable[str]:

@@ -61,7 +61,7 @@ class Fallback:
         is_english, bare = self._language == "en", _bare(word)
         links = _LINKING_LETTERS if self._language in COMPOUNDING else ("",)
         affixes = _ENGLISH_AFFIXES if is_english else ()
-        compounds = [
+        compounds: list[tuple[str, ...]] = [
             (first, word[cut:])
             for cut in _middle_first(len(word))
             if len(word) - cut >= SHORTEST_PART or word[cut:] in affixes
@@ -70,7 +70,7 @@ class Fallback:
             if len(first := word[: cut - len(link)]) >= SHORTEST_PART or first in affixes
         ]
         if is_english:
-            return [*compounds]
+            return compounds
         # A stemmer does not know an ending that has lost its accents, and so leaves some of it.
         cuts = range(1, min(_LONGEST_ENDING + 1, len(term) - SHORTEST_PART)) if word.isascii() else ()
         return [(bare,), *compounds, *((term[:-cut],) for cut in cuts)]

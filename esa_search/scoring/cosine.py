@@ -25,9 +25,9 @@ class Residuals(NamedTuple):
     def of(cls, squared_norms: Array, projections: Array) -> "Residuals":
         return cls(projections, np.sqrt(np.maximum(residual_dots(squared_norms, projections, projections), 0)))
 
-    def as_column(self, rows: slice = slice(None)) -> "Residuals":
+    def as_column(self) -> "Residuals":
         """For the rows of a matrix of dot products."""
-        return Residuals(self.projections[rows, None], self.norms[rows, None])
+        return Residuals(self.projections[:, None], self.norms[:, None])
 
 
 def residual_dots(dots: Array, projections: Array, other_projections: Array) -> Array:
@@ -36,13 +36,17 @@ def residual_dots(dots: Array, projections: Array, other_projections: Array) -> 
 
 def cosine(dots: Array, a: Residuals, b: Residuals) -> Array:
     """0 beside a zero vector."""
-    return divide(residual_dots(dots, a.projections, b.projections), a.norms * b.norms).round(_DECIMALS)
+    return _unrounded_cosine(dots, a, b).round(_DECIMALS)
 
 
 def relatedness(dots: Array, a: Residuals, b: Residuals) -> Array:
     """The cosine, cut to [0, 1]."""
-    return clipped(divide(residual_dots(dots, a.projections, b.projections), a.norms * b.norms))
+    return clipped(_unrounded_cosine(dots, a, b))
 
 
 def clipped(cosines: Array) -> Array:
     return np.minimum(np.maximum(cosines.round(_DECIMALS), 0), 1)
+
+
+def _unrounded_cosine(dots: Array, a: Residuals, b: Residuals) -> Array:
+    return divide(residual_dots(dots, a.projections, b.projections), a.norms * b.norms)

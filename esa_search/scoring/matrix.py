@@ -1,7 +1,7 @@
 """Compares every text of one batch with every text of another.
 
-Two texts' dot product is a weighted sum of their terms' dot products. So two terms are multiplied once, however many
-texts have them, and a text's concept vector is never made.
+Two texts' dot product is a weighted sum of their terms' dot products. Those of the terms that recur are kept, where
+that costs less than going through the texts' concept vectors.
 """
 
 from collections.abc import Callable, Iterable
@@ -135,7 +135,7 @@ def _plan_gram(rows: Operand, columns: Operand) -> tuple[Array, Array, float]:
 
 
 def _aligned_zeros(rows: int, columns: int) -> Array:
-    """A vector register loads twice as fast from the start of a line of the processor's cache."""
+    """A vector register loads best from the start of a line of the processor's cache."""
     room = np.zeros(rows * columns + kernels.LINE)
     first = -room.ctypes.data // 8 % kernels.LINE
     return room[first : first + rows * columns].reshape(rows, columns)

@@ -31,7 +31,7 @@ class Projection(NamedTuple):
     directions: Array
 
 
-_projections: weakref.WeakKeyDictionary[Interpreter, tuple[int, Projection]] = weakref.WeakKeyDictionary()
+_projections: weakref.WeakKeyDictionary[Interpreter, Projection] = weakref.WeakKeyDictionary()
 
 
 def embed(interpreter: Interpreter, texts: Iterable[str], dimensions: int, threads: int) -> Array:
@@ -57,12 +57,12 @@ def embed(interpreter: Interpreter, texts: Iterable[str], dimensions: int, threa
 
 
 def _projection(interpreter: Interpreter, dimensions: int, threads: int) -> Projection:
-    known_dimensions, projection = _projections.get(interpreter, (0, None))
-    if projection is None or known_dimensions != dimensions:
+    projection = _projections.get(interpreter)
+    if projection is None or projection.directions.shape[1] != dimensions:
         compute = partial(_find_projection, interpreter, dimensions, threads)
         arrays = interpreter.knowledge.cached_by_analyzer(("projection", interpreter.recipe, dimensions), compute)
         projection = Projection(arrays["rows"], arrays["directions"].astype(np.float32))
-        _projections[interpreter] = dimensions, projection
+        _projections[interpreter] = projection
     return projection
 
 

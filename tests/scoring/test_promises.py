@@ -208,6 +208,7 @@ esa = ESA(sys.argv[1])
 threading.Thread(target=esa.concepts_batch, args=([f"cat mouse {n}" for n in range(5000)],)).start()
 while "numba" not in sys.modules and threading.active_count() > 1:
     time.sleep(0.001)
+assert "numba" in sys.modules
 if not os.fork():
     signal.alarm(100)
     os._exit(esa.concepts_batch([f"bank loan {n}" for n in range(5000)])[-1][0].title != "Bank")

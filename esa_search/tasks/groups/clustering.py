@@ -34,7 +34,7 @@ def cluster(ranker: ConceptRanker, texts: Iterable[str], k: int | None, threads:
     distinct, vectors = [distinct[at] for at in kept], vectors[kept]
     if not distinct:
         return Clustering([], np.full(len(given), -1))
-    found, distances = partition(interpreter, distinct, k, threads)
+    found, distances = partition(vectors, k, threads)
     numbers = dict(zip(distinct, range(len(distinct)), strict=True))
     places = np.array([numbers.get(text, -1) for text in given])
     found = _largest_first(found, found[places[places >= 0]])

@@ -10,9 +10,9 @@ from scipy.cluster.vq import ClusterError, kmeans2, vq
 from esa_indexer.base.progress import progress_bar
 from esa_indexer.base.rows import Array, unit
 from esa_indexer.base.threads import checkpoint
-from esa_search.scoring.interpreter import Interpreter
 from esa_search.scoring.matrix import AllPairs, Operand
 from esa_search.scoring.subspace import leading_eigenvectors, sparse_times
+from esa_search.scoring.vectors import Vectors
 
 MOST_CLUSTERS = 2_000
 _MOST_CHOSEN, _CHOICES = 60, 24
@@ -24,19 +24,19 @@ _OWN_SHARE = 0.01
 """Keeps texts that have the same neighbours apart, so that any number of clusters can be made."""
 
 
-def partition(interpreter: Interpreter, texts: list[str], k: int | None, threads: int) -> tuple[Array, Array]:
+def partition(texts: Vectors, k: int | None, threads: int) -> tuple[Array, Array]:
     """Each text's cluster, and its distance from that cluster's centre. The texts must be distinct and have terms."""
     if len(texts) < 2:
         return np.zeros(len(texts), np.int64), np.zeros(len(texts))
     sample = _sample(len(texts), _MOST_IN_GRAPH)
-    operand = Operand(interpreter.vectors([texts[at] for at in sample]), threads)
+    operand = Operand(texts[sample], threads)
     count = max(min(_NEIGHBOURS, int(len(sample) ** 0.5)), 2)
     graph = _graph(AllPairs(operand, operand, threads), count, len(sample))
     graph += graph.T
     points = _smoothed(_components(operand, threads), graph)
     centres = _centres(points, graph, k)
     if len(sample) < len(texts):
-        everything = AllPairs(Operand(interpreter.vectors(texts), threads), operand, threads)
+        everything = AllPairs(Operand(texts, threads), operand, threads)
         points = unit(_graph(everything, count, len(sample)) @ points)
     return vq(points, centres)
 
